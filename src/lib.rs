@@ -52,7 +52,7 @@ mod pattern;
 mod plain;
 #[cfg(feature = "llm")]
 mod process;
-#[cfg(any(feature = "codemap", feature = "llm"))]
+#[cfg(any(feature = "codemap", feature = "feedback", feature = "llm"))]
 mod redact;
 #[cfg(feature = "review")]
 pub mod review;

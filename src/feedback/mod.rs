@@ -22,6 +22,7 @@ mod brief;
 mod config;
 mod conversation;
 mod error;
+mod excerpt;
 mod judge;
 pub(crate) mod marker;
 mod names;
@@ -41,6 +42,7 @@ pub use conversation::{
     Time, Unread, Version,
 };
 pub use error::Error;
+pub(crate) use excerpt::{Annotation, LogReader, excerpt};
 pub(crate) use judge::edits_to_read;
 pub use marker::Marker;
 pub use names::{Account, Author, ItemId, Login};

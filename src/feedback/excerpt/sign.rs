@@ -1,0 +1,133 @@
+//! What a line says by itself. The signs are those that many tools share.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexSet};
+
+use super::wording::{self, all, one};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Sign {
+    /// A test or a check that passed.
+    Passed,
+    /// Progress, advice, frames in libraries, and word that something above went wrong.
+    Chatter,
+    Warning,
+    /// The name of a test or a check that failed.
+    Failed,
+    /// A count of what failed, or how a command ended.
+    Outcome,
+    /// What the runner itself marks as an error, or a tool as fatal.
+    Flagged,
+    Error,
+    /// What was expected, and what came.
+    Mismatch,
+    /// A remark on a place in a file, as linters make.
+    Finding,
+    /// A frame of a stack, or another place alone.
+    Place,
+    /// A line of a diff, or the quoted line of code that a tool points at.
+    Marked,
+    /// Any other quoted line of code.
+    Code,
+    /// Words that often tell of trouble.
+    Trouble,
+    Plain,
+}
+
+/// The first that matches is the line's sign.
+const SIGNS: [(&str, Sign); 15] = [
+    (wording::MARKED, Sign::Marked),
+    (wording::CODE, Sign::Code),
+    (wording::PASSED, Sign::Passed),
+    (wording::CHATTER, Sign::Chatter),
+    (wording::ENDED, Sign::Outcome),
+    (wording::FAILED, Sign::Failed),
+    (wording::WARNING, Sign::Warning),
+    (wording::FATAL, Sign::Flagged),
+    (wording::ERROR, Sign::Error),
+    (wording::MISMATCH, Sign::Mismatch),
+    (wording::FINDING, Sign::Finding),
+    (wording::TALLY, Sign::Outcome),
+    (wording::TROUBLE, Sign::Trouble),
+    (wording::PLACE, Sign::Place),
+    (wording::CHANGED, Sign::Marked),
+];
+
+static ALL: LazyLock<RegexSet> = LazyLock::new(|| all(&SIGNS.map(|(source, _)| source)));
+static LOGGED: LazyLock<Regex> = LazyLock::new(|| one(wording::LOGGED));
+static PRINTED: LazyLock<Regex> = LazyLock::new(|| one(wording::PRINTED));
+static STRICT: LazyLock<Regex> = LazyLock::new(|| one(wording::STRICT));
+static PLACE: LazyLock<Regex> = LazyLock::new(|| one(wording::PLACE));
+static TELLING: LazyLock<[Regex; 3]> =
+    LazyLock::new(|| [wording::ERROR, wording::FAILED, wording::TROUBLE].map(one));
+
+impl Sign {
+    pub(super) fn of(line: &str) -> Self {
+        ALL.matches(after_label(line).as_bytes())
+            .iter()
+            .next()
+            .map_or(Self::Plain, |index| SIGNS[index].1)
+    }
+
+    /// How likely such a line is to say why a job failed, from 0 to 1.
+    pub(super) fn weight(self) -> f32 {
+        match self {
+            Self::Failed | Self::Flagged => 1.0,
+            Self::Error => 0.95,
+            Self::Mismatch | Self::Finding => 0.75,
+            Self::Outcome => 0.6,
+            Self::Trouble => 0.45,
+            Self::Warning => 0.15,
+            Self::Passed
+            | Self::Chatter
+            | Self::Place
+            | Self::Marked
+            | Self::Code
+            | Self::Plain => 0.0,
+        }
+    }
+
+    pub(super) fn is_strong(self) -> bool {
+        self.weight() > Self::Outcome.weight()
+    }
+}
+
+/// A line without what Docker, Compose or a monorepo's runner puts before each line of a task.
+pub(super) fn after_label(line: &str) -> &str {
+    let Some((label, rest)) = line.split_once(' ') else { return line };
+    let is_number = |text: &str| text.parse::<f32>().is_ok();
+    let is_name = || {
+        label.starts_with(|c: char| c.is_ascii_lowercase() || c == '@')
+            && !label.contains(['.', '['])
+            && !label.starts_with("error")
+    };
+    if label.strip_prefix('#').is_some_and(is_number) {
+        rest.split_once(' ').filter(|(time, _)| is_number(time)).map_or(line, |(_, text)| text)
+    } else if label.strip_suffix(':').is_some_and(|task| task.contains(':')) && is_name() {
+        rest
+    } else {
+        rest.trim_start_matches(' ').strip_prefix("| ").filter(|_| is_name()).unwrap_or(line)
+    }
+}
+
+pub(super) fn is_logged(line: &str) -> bool {
+    LOGGED.is_match(line.as_bytes())
+}
+
+pub(super) fn heads_printed_text(line: &str) -> bool {
+    PRINTED.is_match(line.as_bytes())
+}
+
+pub(super) fn makes_warnings_fail(line: &str) -> bool {
+    STRICT.is_match(line.as_bytes())
+}
+
+pub(super) fn names_a_place(line: &str) -> bool {
+    PLACE.is_match(line.as_bytes())
+}
+
+/// Where a line starts to tell of trouble.
+pub(super) fn offset(line: &str) -> Option<usize> {
+    TELLING.iter().find_map(|sign| sign.find(line.as_bytes())).map(|found| found.start())
+}
