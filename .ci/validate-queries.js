@@ -13,10 +13,12 @@ const schema = graphql.buildSchema(sdl, { assumeValid: true, assumeValidSDL: tru
 // GitHub merges same-named fields that differ in nullability.
 const rules = graphql.specifiedRules.filter((rule) => rule !== graphql.OverlappingFieldsCanBeMergedRule);
 
-const SHARED = "fragments.graphql";
-for (const name of fs.readdirSync(directory).filter((name) => name !== SHARED)) {
+// The files that hold only fragments, and the spread that shows a document to need each.
+const SHARED = { "fragments.graphql": "...InlineComment", "merging.graphql": "...Merging" };
+for (const name of fs.readdirSync(directory).filter((name) => !(name in SHARED))) {
   const own = read(path.join(directory, name));
-  const shared = own.includes("...InlineComment") ? read(path.join(directory, SHARED)) : "";
+  const needed = Object.keys(SHARED).filter((file) => own.includes(SHARED[file]));
+  const shared = needed.map((file) => read(path.join(directory, file))).join("");
   const errors = graphql.validate(schema, graphql.parse(own + shared), rules);
   console.log(`${name}: ${errors.join("\n") || "valid"}`);
   if (errors.length) process.exitCode = 1;

@@ -47,6 +47,8 @@ pub(crate) struct Answer {
     pub(crate) body: String,
 }
 
+type Sink<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
+
 /// Why no whole answer came.
 pub(crate) enum Broken {
     Connection { cause: String, timed_out: bool },
@@ -105,22 +107,38 @@ impl Http {
 
     /// A server's own words, short and without the token, which they may echo.
     pub(crate) fn quote(&self, message: &str) -> String {
+        plain::shorten(&self.without_token(message), MAX_MESSAGE_CHARS)
+    }
+
+    pub(crate) fn without_token(&self, text: &str) -> String {
         let hide =
             |text: String, secret: &SecretString| text.replace(secret.expose_secret(), "[token]");
-        plain::shorten(&self.secrets.iter().fold(message.to_owned(), hide), MAX_MESSAGE_CHARS)
+        self.secrets.iter().fold(text.to_owned(), hide)
     }
 }
 
 /// Sends once. Every status is the caller's to read.
 pub(crate) async fn send(request: RequestBuilder) -> Result<Answer, Broken> {
+    receive(request, None).await
+}
+
+/// As [`send`], but the body of a success goes to `sink` piece by piece, whatever its size.
+pub(crate) async fn stream(request: RequestBuilder, sink: Sink<'_>) -> Result<Answer, Broken> {
+    receive(request, Some(sink)).await
+}
+
+async fn receive(request: RequestBuilder, sink: Option<Sink<'_>>) -> Result<Answer, Broken> {
     let broken = |cause: reqwest::Error| Broken::Connection {
         cause: root_cause(&cause),
         timed_out: cause.is_timeout(),
     };
     let mut response = request.send().await.map_err(broken)?;
-    let mut body = Vec::new();
+    let (mut body, mut sink) = (Vec::new(), sink.filter(|_| response.status().is_success()));
     while let Some(chunk) = response.chunk().await.map_err(broken)? {
-        body.extend_from_slice(&chunk);
+        match &mut sink {
+            Some(sink) => sink(&chunk),
+            None => body.extend_from_slice(&chunk),
+        }
         if body.len() > MAX_ANSWER_MIB << 20 {
             return Err(Broken::TooLarge);
         }

@@ -5,7 +5,7 @@
 //! | [`triage`] | Sorts comments whose facts the caller supplies, by seven pinned rules. | always built |
 //! | [`feedback`] | Judges a whole conversation by a policy. Pure. | `feedback` |
 //! | [`forge`] | Fetches a conversation from GitHub, GitLab or Bitbucket, or reads saved files. | `forge` |
-//! | [`followup`] | Answers feedback, reminds reviewers, watches for more and guards threads. | `followup` |
+//! | [`followup`] | Answers feedback, reruns jobs, waits and watches for more, and guards threads. | `followup` |
 //! | [`codemap`] | Maps a repository's symbols and imports. | `codemap` |
 //! | [`llm`] | Chooses the model that a review asks. | `llm` |
 //! | [`review`] | Reviews a diff, and checks each finding. | `review` |

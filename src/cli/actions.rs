@@ -50,11 +50,15 @@ pub(super) fn feedback(report: &feedback::Report, is_gate: bool) -> Result<(), F
             cell(&item.title)
         )
     };
-    let listed = match report.actionable().map(row).collect::<String>() {
-        rows if rows.is_empty() => format!("{}\n", report.outcome()),
-        rows => format!("| Place | From | Rule | Gist |\n| --- | --- | --- | --- |\n{rows}"),
-    };
-    let summary = format!("## Open feedback on {}\n\n{listed}", code_span(&report.name()));
+    let listed = report.in_place_of_items().map_or_else(
+        || {
+            let rows: String = report.actionable().map(row).collect();
+            format!("| Place | From | Rule | Gist |\n| --- | --- | --- | --- |\n{rows}")
+        },
+        |words| words + "\n",
+    );
+    let (name, status) = (code_span(&report.name()), code_span(&report.headline()));
+    let summary = format!("## Open feedback on {name}\n\n{status}\n\n{listed}");
     publish(&report.warnings, report.actionable().map(annotate), &summary)
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
-use super::style::{BOLD, DIM, PLACE, severity_style};
-use crate::feedback::{Item, ItemId, ItemKind, Outcome, PullRequestState, Report};
+use super::style::{BOLD, DIM, PLACE, severity_style, status_style};
+use crate::feedback::{Item, ItemId, ItemKind, Report, Wait};
 use crate::followup::Reminder;
 use crate::plain;
 use crate::triage::Verdict;
@@ -21,21 +21,21 @@ struct Page<'a> {
 }
 
 pub(super) fn render(report: &Report, all: bool, width: usize) -> String {
-    let mut page = Page {
-        by_id: report.items.iter().map(|item| (&item.id, item)).collect(),
-        width,
-        lines: Vec::new(),
-    };
+    let style = status_style(report.status);
+    let headline = format!("{style}{}{style:#}", report.headline());
+    let mut page = Page { by_id: report.by_id(), width, lines: vec![headline] };
     let title = report
         .pull_request
         .title
         .as_ref()
         .map_or_else(|| report.name(), |title| format!("{}: {title}", report.name()));
     page.wrap(&title, "", BOLD);
-    match report.pull_request.state {
-        Some(PullRequestState::Merged) => page.wrap("It has been merged.", "", DIM),
-        Some(PullRequestState::Closed) => page.wrap("It has been closed.", "", DIM),
-        _ => {}
+    for skip in &report.skipped {
+        page.wrap(
+            &format!("{} skipped the last push: {}", skip.name, skip.evidence),
+            "",
+            AnsiColor::Yellow.on_default(),
+        );
     }
     for verdict in Verdict::ALL.into_iter().filter(|&verdict| all || verdict == Verdict::Actionable)
     {
@@ -52,15 +52,14 @@ pub(super) fn render(report: &Report, all: bool, width: usize) -> String {
             page.glances(report.actionable().filter(|item| item.unclear));
         }
     }
-    let outcome = report.outcome();
-    if outcome != Outcome::Actionable {
-        let colour = if outcome == Outcome::Clear { AnsiColor::Green } else { AnsiColor::Yellow }
-            .on_default();
-        page.lines.push(format!("\n{colour}{outcome}{colour:#}"));
-    }
+    page.waits(&report.waiting_on);
+    page.lines.extend(report.in_place_of_items().map(|words| format!("\n{words}")));
     page.lines.push(String::new());
     if report.left_out > 0 {
-        page.lines.push(format!("{} left out by --min-severity or --clear-only", report.left_out));
+        page.lines.push(format!(
+            "{} left out by --min-severity, --clear-only, --from or --path",
+            report.left_out
+        ));
     }
     page.lines.push(counts(report));
     page.lines.join("\n") + "\n"
@@ -99,14 +98,14 @@ pub(super) fn render_reminder(reminder: &Reminder, width: usize) -> String {
     page.lines.join("\n") + "\n"
 }
 
-/// Keeps each file's items together, where its most severe one stood. Checks come first.
+/// Keeps each file's items together, where its most severe one stood. A conflict and the checks come first.
 fn by_file<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<&'a Item> {
     let mut first_seen = HashMap::new();
     let mut ranked: Vec<_> = items
         .enumerate()
         .map(|(at, item)| {
-            let group = *first_seen.entry((item.kind == ItemKind::Check, &item.path)).or_insert(at);
-            ((item.kind != ItemKind::Check, item.path.is_none(), group), item)
+            let group = *first_seen.entry((item.kind.is_said(), &item.path)).or_insert(at);
+            ((item.kind.is_said(), item.kind == ItemKind::Check, item.path.is_none(), group), item)
         })
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -135,10 +134,16 @@ impl Page<'_> {
         let mut facts = vec![(place(item), PLACE), (item.author.to_string(), Style::new())];
         facts.extend(item.severity.map(|level| (level.to_string(), severity_style(level))));
         facts.extend((item.outdated == Some(true)).then(|| ("outdated".to_owned(), DIM)));
-        facts.push((item.rule.id().to_owned(), DIM));
+        facts.extend((item.required == Some(true)).then(|| ("required".to_owned(), BOLD)));
+        facts.extend([item.rule.id().to_owned(), item.id.to_string()].map(|text| (text, DIM)));
+        facts.dedup();
         self.lines.push(String::new());
         self.facts(&facts);
         self.wrap(&item.title, INDENT, Style::new());
+        let excerpt =
+            item.excerpt.iter().filter(|_| item.is_actionable()).flat_map(|text| text.lines());
+        self.lines
+            .extend(excerpt.map(|line| format!("{INDENT}{DIM}│{DIM:#} {}", plain::line(line))));
         if let Some(reply) = item.newest_words().filter(|_| item.is_actionable()) {
             self.wrap(&format!("↳ {}: {}", reply.author, reply.text), INDENT, Style::new());
         }
@@ -169,9 +174,25 @@ impl Page<'_> {
                 (place(item), PLACE),
                 (item.author.to_string(), Style::new()),
                 (item.rule.id().to_owned(), DIM),
+                (item.id.to_string(), DIM),
             ]);
             self.wrap(&(item.title.clone() + &newest.unwrap_or_default()), INDENT, Style::new());
             self.link(item.url.as_deref());
+        }
+    }
+
+    fn waits(&mut self, waits: &[Wait]) {
+        if !waits.is_empty() {
+            self.lines.push(String::new());
+            self.wrap("Waiting on", "", BOLD);
+        }
+        for wait in waits {
+            let mut facts = vec![(wait.name.clone(), PLACE), (wait.reason.to_string(), DIM)];
+            facts.extend((wait.required == Some(true)).then(|| ("required".to_owned(), BOLD)));
+            self.facts(&facts);
+            if wait.evidence != wait.reason.meaning() {
+                self.wrap(&wait.evidence, INDENT, Style::new());
+            }
         }
     }
 

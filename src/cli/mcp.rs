@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 
 use super::{Failure, runtime, settings};
 use crate::feedback::Policy;
+use crate::forge::Environment;
 use crate::mcp::{Settings, serve_stdio};
 
 /// Serve the tools to an agent, over MCP on standard input and output
@@ -26,7 +27,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         options: arguments.reading.options(Policy::default())?,
         allow_write: arguments.allow_write,
         root: arguments.directory.root(),
-        ..Settings::default()
+        environment: Environment::of_process().in_directory(arguments.directory.root()),
     };
     runtime::block_on(async {
         match serve_stdio(settings).await {

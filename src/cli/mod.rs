@@ -13,13 +13,13 @@ mod init;
 mod input;
 mod listing;
 mod mcp;
-mod outage;
 mod output;
 mod pr;
 mod progress;
 mod query;
 mod remind;
 mod reply;
+mod rerun;
 mod review;
 mod rules;
 mod runtime;
@@ -63,6 +63,7 @@ struct Arguments {
 enum Command {
     Pr(Box<pr::Arguments>),
     Reply(reply::Arguments),
+    Rerun(rerun::Arguments),
     Remind(remind::Arguments),
     Watch(watch::Arguments),
     Guard(guard::Arguments),
@@ -96,7 +97,16 @@ fn run() -> Result<ExitCode, Failure> {
     match arguments.command {
         Some(Command::Triage(arguments)) => triage::run(&arguments)?,
         Some(Command::Pr(arguments)) => return pr::run(&arguments),
-        Some(Command::Reply(arguments)) => reply::run(&arguments)?,
+        Some(Command::Reply(arguments)) => match arguments.lacks() {
+            Some(what) => {
+                return explain_usage(&clap::Error::raw(
+                    ErrorKind::MissingRequiredArgument,
+                    format!("{what}\n"),
+                ));
+            }
+            None => reply::run(&arguments)?,
+        },
+        Some(Command::Rerun(arguments)) => return rerun::run(&arguments),
         Some(Command::Remind(arguments)) => remind::run(&arguments)?,
         Some(Command::Watch(arguments)) => watch::run(&arguments)?,
         Some(Command::Guard(_)) => return guard::run(),

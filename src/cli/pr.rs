@@ -1,25 +1,35 @@
 //! `reviewthread pr`
 
 use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
 
 use super::input::Source;
 use super::{Failure, actions, error, listing, output, runtime, settings};
-use crate::feedback::{self, ItemId, Login, Options, Outcome, Policy, Report, Severity};
+use crate::feedback::{
+    self, Conversation, ItemId, Login, Options, Outcome, PathGlob, Policy, Report, Severity,
+    Status, Time,
+};
+use crate::followup::{self, Patience};
 use crate::forge::{Environment, Reference, Remote, SavedFiles};
 use crate::plain;
 
-const STILL_ACTIONABLE: u8 = 3;
+const AUTHORS_TURN: u8 = 3;
+const WAITING: u8 = 4;
 
-/// Fetch a pull request and say what its author still owes
+/// Say whether a pull request is ready, whose turn it is, and what its author still owes
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exit codes: 0; 1 on an error; 2 for usage; 3 with --check when anything is actionable.
+Exit codes: 0; 1 on an error; 2 for usage; and see --check and --ready.
 
 Examples:
   reviewthread pr
-  reviewthread pr acme/widgets#7 --format markdown
+  reviewthread pr --ready --wait 20m
+  reviewthread pr acme/widgets#7 --format markdown --from people
   reviewthread pr https://gitlab.com/acme/tools/widgets/-/merge_requests/7 --check
   reviewthread pr --input threads.json reviews.json --author pat")]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(super) struct Arguments {
     /// OWNER/REPO#N, a URL or a number [default: the current branch's pull request]
     #[arg(value_name = "REF", value_parser = settings::reference)]
@@ -44,6 +54,22 @@ pub(super) struct Arguments {
     #[arg(long)]
     check: bool,
 
+    /// Exit with 0 when it is ready or merged, 3 when it needs its author, 4 while it waits, and else 1
+    #[arg(long, conflicts_with = "check")]
+    ready: bool,
+
+    /// Poll for up to this long, such as 20m, while a check or a bot is at work and the author has nothing to do
+    #[arg(long, value_name = "DURATION", conflicts_with = "input", value_parser = settings::duration_or_zero)]
+    wait: Option<Duration>,
+
+    /// The pause between those polls [default: a tenth of --wait, from 1s to 15s]
+    #[arg(long, value_name = "TIME", requires = "wait", value_parser = settings::duration)]
+    interval: Option<Duration>,
+
+    /// Keep Markdown to this size, by shortening bots' lesser items
+    #[arg(long, value_name = "BYTES", default_value_t = Report::BRIEF_BYTES)]
+    budget: usize,
+
     /// Leave out items labelled below this; unlabelled ones stay
     #[arg(long, value_name = "LEVEL", value_parser = settings::severity())]
     min_severity: Option<Severity>,
@@ -52,8 +78,16 @@ pub(super) struct Arguments {
     #[arg(long)]
     clear_only: bool,
 
+    /// Leave out the items of all but these: people, bots or a login; may be repeated
+    #[arg(long, value_name = "WHO", value_delimiter = ',')]
+    from: Vec<String>,
+
+    /// Leave out the items on all but these paths, written as in .gitignore; may be repeated
+    #[arg(long = "path", value_name = "GLOB")]
+    paths: Vec<PathGlob>,
+
     /// Print one item's text exactly as it was written
-    #[arg(long, value_name = "ID", conflicts_with_all = ["format", "all", "check", "min_severity", "clear_only"])]
+    #[arg(long, value_name = "ID", conflicts_with_all = ["format", "all", "check", "ready", "wait", "min_severity", "clear_only", "from", "paths"])]
     item: Option<ItemId>,
 
     /// Sort files saved from gh or the API instead of fetching; - is standard input
@@ -84,10 +118,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let options = Options {
         min_severity: arguments.min_severity,
         clear_only: arguments.clear_only,
+        from: arguments.from.iter().map(|who| who.as_str().into()).collect(),
+        paths: arguments.paths.clone(),
         ..arguments.reading.options(arguments.policy)?
     };
     let report = if arguments.input.is_empty() {
-        runtime::with_progress("Reading the pull request", sort_fetched(arguments, options))?
+        runtime::with_spinner("Reading the pull request", async |spinner| {
+            sort_fetched(arguments, options, spinner).await
+        })?
     } else {
         sort_saved(arguments, &options)?
     };
@@ -103,11 +141,23 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             output::styled(&listing::render(&report, arguments.all, output::width()))?;
         }
         (None, Format::Json) => output::inert_json(&report)?,
-        (None, Format::Markdown) => output::text(report.brief())?,
-        (None, Format::Actions) => actions::feedback(&report, arguments.check)?,
+        (None, Format::Markdown) => output::text(report.brief_within(arguments.budget))?,
+        (None, Format::Actions) => actions::feedback(&report, arguments.check || arguments.ready)?,
+    }
+    exit_code(&report, arguments)
+}
+
+fn exit_code(report: &Report, arguments: &Arguments) -> Result<ExitCode, Failure> {
+    if arguments.ready {
+        return match report.status {
+            Status::Ready | Status::Merged => Ok(ExitCode::SUCCESS),
+            Status::NeedsAuthor => Ok(AUTHORS_TURN.into()),
+            Status::Waiting => Ok(WAITING.into()),
+            other => Err(Failure::new(format!("--ready cannot pass, as {}", other.meaning()))),
+        };
     }
     match report.outcome() {
-        Outcome::Actionable if arguments.check => Ok(STILL_ACTIONABLE.into()),
+        Outcome::Actionable if arguments.check => Ok(AUTHORS_TURN.into()),
         Outcome::Incomplete if arguments.check => {
             let parts: Vec<String> = report.unread.iter().map(ToString::to_string).collect();
             Err(Failure::new(format!(
@@ -119,15 +169,32 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
 }
 
-async fn sort_fetched(arguments: &Arguments, mut options: Options) -> Result<Report, Failure> {
+async fn sort_fetched(
+    arguments: &Arguments,
+    mut options: Options,
+    spinner: &ProgressBar,
+) -> Result<Report, Failure> {
     let reference = arguments.within.complete(arguments.reference.as_ref());
     let remote = Remote::locate(&reference, &Environment::of_process()).await?;
-    let conversation = remote.conversation().await?;
-    if arguments.check {
+    let mut conversation = remote.snapshot().await?;
+    if arguments.check || arguments.ready {
         options.config = arguments
             .reading
             .for_a_gate(options.config, &remote, &conversation.pull_request)
             .await?;
+    }
+    if let Some(limit) = arguments.wait {
+        let patience = arguments.interval.into_iter().fold(Patience::new(limit), Patience::every);
+        let show = |report: Report| {
+            spinner.set_message(report.headline());
+            std::future::ready(())
+        };
+        conversation =
+            followup::wait(&remote, conversation, &options, patience.warning(error::warn), show)
+                .await?;
+    }
+    if matches!(arguments.format, Format::Markdown) {
+        remote.add_working_copy(&mut conversation);
     }
     Ok(feedback::sort(&conversation, &options))
 }
@@ -137,5 +204,6 @@ fn sort_saved(arguments: &Arguments, options: &Options) -> Result<Report, Failur
     for source in &arguments.input {
         source.with_text(|json| Ok(files.add(&source.to_string(), json)?))?;
     }
-    Ok(feedback::sort(&files.into_conversation(arguments.author.clone()), options))
+    let conversation = files.into_conversation(arguments.author.clone());
+    Ok(feedback::sort(&Conversation { read_at: Some(Time::now()), ..conversation }, options))
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::input::Source;
 use super::output::{self, Format};
 use super::{Failure, runtime, settings};
-use crate::feedback::{ItemId, Policy};
+use crate::feedback::{Disposition, ItemId, Policy};
 use crate::followup::{self, Answer, Delivery};
 use crate::forge::{Environment, Reference, Remote, Status};
 use crate::plain;
@@ -16,19 +16,25 @@ use crate::plain;
 Each thread gets a reply; reviews, comments and findings share one conversation comment.
 Running it again posts nothing new.
 
-Example:
-  reviewthread reply acme/widgets#7 PRRT_kwDOA1 --body 'It now loads on a miss only.' --sha 3f2a9c1")]
+Examples:
+  reviewthread reply acme/widgets#7 PRRT_kwDOA1 --outcome fixed --body 'It loads on a miss only.' --sha 3f2a9c1
+  reviewthread reply https://github.com/acme/widgets/pull/7#discussion_r101 --body 'It is bounded now.'
+  reviewthread reply acme/widgets#7 IC_kwDOA2 --outcome seen")]
 pub(super) struct Arguments {
-    /// OWNER/REPO#N, a URL or a number
-    #[arg(value_name = "REF", value_parser = settings::reference)]
-    reference: Reference,
+    /// OWNER/REPO#N, a URL or a number. A comment's link names its item too
+    #[arg(value_name = "REF", value_parser = subject)]
+    subject: Subject,
 
-    /// The items, as `reviewthread pr --format json` or `markdown` names them
-    #[arg(value_name = "ITEM_ID", required = true)]
+    /// The items, by the ids that `reviewthread pr` shows or by their comments' links
+    #[arg(value_name = "ITEM_ID")]
     items: Vec<ItemId>,
 
     #[command(flatten)]
     text: Text,
+
+    /// What became of them. needs-human keeps them open for a person; seen closes unclear ones, and needs no body
+    #[arg(long, value_parser = settings::outcome())]
+    outcome: Option<Disposition>,
 
     /// Cite this commit of the pull request as the fix
     #[arg(long)]
@@ -50,7 +56,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = false)]
+#[group(multiple = false)]
 struct Text {
     /// The answer, in Markdown
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = not_a_flag)]
@@ -69,17 +75,55 @@ fn not_a_flag(text: &str) -> Result<String, &'static str> {
     if is_flag { Err("the text is missing") } else { Ok(text.to_owned()) }
 }
 
+#[derive(Clone)]
+struct Subject {
+    reference: Reference,
+    /// What was typed, if it links to a comment.
+    link: Option<ItemId>,
+}
+
+fn subject(text: &str) -> Result<Subject, String> {
+    Ok(Subject {
+        reference: settings::reference(text)?,
+        link: followup::anchor(text).map(|_| text.into()),
+    })
+}
+
+impl Arguments {
+    /// Ids that are given win over a link that happens to point at a comment.
+    fn items(&self) -> Vec<ItemId> {
+        if self.items.is_empty() {
+            Vec::from_iter(self.subject.link.clone())
+        } else {
+            self.items.clone()
+        }
+    }
+
+    /// What clap cannot say: which arguments are needed depends on the values of others.
+    pub(super) fn lacks(&self) -> Option<&'static str> {
+        let has_text = self.text.body.is_some() || self.text.body_file.is_some();
+        if self.items().is_empty() {
+            Some("give at least one <ITEM_ID>, or a comment's link as <REF>")
+        } else if !has_text && self.outcome != Some(Disposition::Seen) {
+            Some("give --body or --body-file; only --outcome seen needs neither")
+        } else {
+            None
+        }
+    }
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let answer_with = |body: &str| Ok(Answer::new(arguments.items.iter().cloned(), body)?);
-    let answer = match &arguments.text.body_file {
-        Some(source) => source.with_text(answer_with)?,
-        None => answer_with(arguments.text.body.as_deref().unwrap_or_default())?,
+    let answer_with = |body: Option<&str>| {
+        Ok(Answer::of_parts(arguments.items(), body, arguments.outcome, arguments.sha.as_deref())?)
     };
-    let answer = arguments.sha.iter().try_fold(answer, |answer, sha| answer.citing(sha))?;
+    let answer = match &arguments.text.body_file {
+        Some(source) => source.with_text(|body| answer_with(Some(body)))?,
+        None => answer_with(arguments.text.body.as_deref())?,
+    };
     let environment = Environment::of_process();
     let answer = answer.in_round(&environment)?;
     let options = arguments.reading.options(Policy::Loop)?;
-    let reference = arguments.within.complete(Some(&arguments.reference));
+    let reference = arguments.within.complete(Some(&arguments.subject.reference));
     let outcome = runtime::with_progress("Replying", async {
         let remote = Remote::locate(&reference, &environment).await?;
         Ok::<_, Failure>(if arguments.dry_run {
@@ -107,6 +151,9 @@ fn describe(delivery: &Delivery) -> String {
     let (status, ids) = (delivery.status, ids.join(" "));
     plain::lines(&match status {
         Status::Planned => format!("{status} to {ids}:\n\n{}\n\n", delivery.body),
+        Status::Updated => {
+            format!("added {ids} to {}\n", delivery.url.as_deref().unwrap_or_default())
+        }
         _ => format!("{status} to {ids}: {}\n", delivery.url.as_deref().unwrap_or_default()),
     })
 }

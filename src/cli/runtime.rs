@@ -28,14 +28,30 @@ pub(super) fn with_progress<T, E: Into<Failure>>(
     spinning(&start()?, message, work)
 }
 
+/// As [`with_progress`], for work that changes the spinner's message as it goes.
+pub(super) fn with_spinner<T, E: Into<Failure>>(
+    message: &'static str,
+    work: impl AsyncFnOnce(&ProgressBar) -> Result<T, E>,
+) -> Result<T, Failure> {
+    spin(&start()?, message, work)
+}
+
 /// For calls that share a client, whose connections belong to one runtime.
 pub(super) fn spinning<T, E: Into<Failure>>(
     runtime: &Runtime,
     message: &'static str,
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T, Failure> {
+    spin(runtime, message, async |_| work.await)
+}
+
+fn spin<T, E: Into<Failure>>(
+    runtime: &Runtime,
+    message: &'static str,
+    work: impl AsyncFnOnce(&ProgressBar) -> Result<T, E>,
+) -> Result<T, Failure> {
     progress::during(ProgressBar::new_spinner().with_message(message), |spinner| {
         spinner.enable_steady_tick(Duration::from_millis(100));
-        runtime.block_on(work).map_err(Into::into)
+        runtime.block_on(work(spinner)).map_err(Into::into)
     })
 }

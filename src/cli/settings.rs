@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::input::Source;
 use super::{Failure, error};
 use crate::codemap::{self, Codemap};
-use crate::feedback::{Config, Marker, Options, Policy, PullRequest, Severity};
+use crate::feedback::{Config, Disposition, Marker, Options, Policy, PullRequest, Severity};
 use crate::forge::{self, Reference, Remote, Repository};
 use crate::llm::Model;
 use crate::review::REPORT_FILE;
@@ -58,7 +58,7 @@ impl Reading {
         let here = nearest_config().map(|path| Source::File(path).lossy_text()).transpose()?;
         if here != text {
             error::warn(&format!(
-                "--check goes by the base's {CONFIG_FILE}, which differs from this one; --config uses yours"
+                "a gate goes by the base's {CONFIG_FILE}, which differs from this one; --config uses yours"
             ));
         }
         Config::from_toml(&text.unwrap_or_default())
@@ -187,6 +187,11 @@ pub(super) fn policy() -> impl TypedValueParser<Value = Policy> {
     names.map(|name| {
         Policy::ALL.iter().copied().find(|policy| policy.as_str() == name).unwrap_or_default()
     })
+}
+
+pub(super) fn outcome() -> impl TypedValueParser<Value = Disposition> {
+    let names = PossibleValuesParser::new(Disposition::ALL.iter().map(|outcome| outcome.as_str()));
+    names.try_map(|name| Disposition::named(&name).ok_or("it is no outcome"))
 }
 
 pub(super) fn severity() -> impl TypedValueParser<Value = Severity> {

@@ -1,11 +1,10 @@
 //! A team's own word: the contents of `.reviewthread.toml`.
 
-use globset::{GlobBuilder, GlobMatcher};
 use regex::Regex;
 use serde::{Deserialize, Deserializer, de};
 
 use super::error::Kind;
-use super::{Error, Login, Marker};
+use super::{Error, Login, Marker, PathGlob};
 
 const VERSION: u32 = 1;
 
@@ -50,8 +49,7 @@ struct TeamRule {
     author: Option<Login>,
     #[serde(default, alias = "pattern", deserialize_with = "regex")]
     text: Option<Regex>,
-    #[serde(default, deserialize_with = "glob")]
-    path: Option<GlobMatcher>,
+    path: Option<PathGlob>,
     verdict: TeamVerdict,
 }
 
@@ -95,10 +93,7 @@ impl Config {
     ) -> Option<Match<'_>> {
         let Conditional(rule) = self.0.rules.iter().find(|Conditional(rule)| {
             rule.author.as_ref().is_none_or(|login| login == author)
-                && rule
-                    .path
-                    .as_ref()
-                    .is_none_or(|glob| path.is_some_and(|path| glob.is_match(path)))
+                && rule.path.as_ref().is_none_or(|glob| glob.matches(path))
                 && rule.text.as_ref().is_none_or(|pattern| pattern.is_match(text))
         })?;
         Some(Match { name: &rule.name, verdict: rule.verdict })
@@ -134,15 +129,4 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Er
 
 fn regex<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Regex>, D::Error> {
     Regex::new(&String::deserialize(deserializer)?).map(Some).map_err(de::Error::custom)
-}
-
-fn glob<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<GlobMatcher>, D::Error> {
-    let typed = String::deserialize(deserializer)?;
-    // As in .gitignore: a bare name matches at any depth, and a folder matches all that it holds.
-    let name = typed.trim_end_matches('/');
-    let anywhere = if name.contains('/') { "" } else { "**/" };
-    let name = name.trim_start_matches("./").trim_start_matches('/');
-    let pattern = format!("{{{anywhere}{name},{anywhere}{name}/**}}");
-    let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
-    glob.map(|glob| Some(glob.compile_matcher())).map_err(|error| de::Error::custom(error.kind()))
 }

@@ -10,9 +10,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::error::Kind;
-use super::{Account, Author, Error, ItemId, Login};
+use super::{Account, Author, Check, Error, ItemId, Login, Merging, WorkingCopy};
 
-/// Everything said on a pull request, and the checks on its head commit.
+/// A forge dates a post, and the change that it makes to its pull request, within this time.
+const SAME_CHANGE_SECONDS: i64 = 2;
+
+/// One snapshot of a pull request: all that was said on it, its checks, and its merge facts.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -30,8 +33,16 @@ pub struct Conversation {
     pub reviews: Vec<Review>,
     /// Comments on the pull request as a whole.
     pub comments: Vec<Post>,
-    /// The latest run of each check that failed.
+    /// The checks on the head commit that failed or were cancelled.
     pub failing_checks: Vec<Check>,
+    /// Those that passed, or have not ended.
+    pub other_checks: Vec<Check>,
+    /// What else decides whether it can merge.
+    pub merging: Merging,
+    /// When it was read. The rules that expire go by this time, and without it nothing is ready.
+    pub read_at: Option<Time>,
+    #[serde(skip)]
+    pub(crate) working_copy: Option<WorkingCopy>,
     /// Facts that the source could not give, in words for a person.
     pub warnings: Vec<String>,
     /// What there is more of than could be read. While there is any, no report is clear.
@@ -84,6 +95,39 @@ impl Conversation {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Notes that some of the merge facts could not be read.
+    pub(crate) fn lacks_merge_facts(&mut self, warning: impl Into<String>) {
+        self.merging.complete = false;
+        self.warn(warning.into());
+    }
+
+    pub(crate) fn add_checks(&mut self, checks: impl IntoIterator<Item = Check>) {
+        for check in checks {
+            if check.state.is_failing() {
+                &mut self.failing_checks
+            } else {
+                &mut self.other_checks
+            }
+            .push(check);
+        }
+    }
+
+    /// Every check on the head commit.
+    pub fn checks(&self) -> impl Iterator<Item = &Check> + Clone {
+        self.failing_checks.iter().chain(&self.other_checks)
+    }
+
+    /// The time of a change to the pull request, unless its last post accounts for that.
+    pub(crate) fn unless_a_post(&self, changed_at: Option<Time>) -> Option<Time> {
+        let last = self.posts().filter_map(Post::changed_at).max();
+        changed_at.filter(|at| last.is_none_or(|last| at.seconds_after(last) > SAME_CHANGE_SECONDS))
+    }
+
+    /// Whether it is neither merged nor closed, as far as is known.
+    pub(crate) fn is_open(&self) -> bool {
+        self.pull_request.state.is_none_or(|state| state == PullRequestState::Open)
     }
 
     pub(crate) fn posts_mut(&mut self) -> impl Iterator<Item = &mut Post> {
@@ -158,6 +202,12 @@ pub struct PullRequest {
     /// The hash of its head commit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub head: Option<String>,
+    /// The branch that it comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head_branch: Option<String>,
+    /// The branch that it would merge into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_branch: Option<String>,
 }
 
 /// Where a pull request stands.
@@ -191,6 +241,10 @@ impl Time {
     pub(crate) fn now() -> Self {
         let now = Timestamp::now();
         Self(Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now))
+    }
+
+    pub(crate) fn from_second(second: i64) -> Option<Self> {
+        Timestamp::from_second(second).ok().map(Self)
     }
 
     pub(crate) fn seconds_after(self, earlier: Self) -> i64 {
@@ -244,6 +298,11 @@ pub struct Post {
 }
 
 impl Post {
+    /// When it was written or last edited.
+    pub(crate) fn changed_at(&self) -> Option<Time> {
+        self.at.max(self.edited_at)
+    }
+
     /// Whether it holds `body`. Saving it in a browser changes its line ends.
     pub(crate) fn reads(&self, body: &str) -> bool {
         self.body.trim().lines().eq(body.trim().lines())
@@ -321,6 +380,8 @@ pub struct Thread {
     /// Whether its code has changed since.
     #[serde(default)]
     pub outdated: bool,
+    /// The diff down to its line, where the forge gives that.
+    pub hunk: Option<String>,
     /// Its comments, in any order when they have times.
     #[serde(default)]
     pub comments: Vec<Post>,
@@ -338,6 +399,7 @@ impl Thread {
             side: Side::New,
             resolved: false,
             outdated: false,
+            hunk: None,
             comments,
         }
     }
@@ -375,30 +437,4 @@ pub enum ReviewState {
     ChangesRequested,
     /// Set aside by a maintainer.
     Dismissed,
-}
-
-/// A failing check or commit status.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Check {
-    /// The forge's id.
-    pub id: ItemId,
-    /// The name that the pull request shows.
-    pub name: String,
-    /// The app or account that reported it.
-    pub author: Author,
-    /// How it ended and what it said.
-    #[serde(default)]
-    pub summary: String,
-    /// Where its details are.
-    pub url: Option<String>,
-}
-
-impl Check {
-    /// A failing check with no summary or link.
-    #[must_use]
-    pub fn new(id: ItemId, name: impl Into<String>, author: Author) -> Self {
-        Self { id, name: name.into(), author, summary: String::new(), url: None }
-    }
 }

@@ -1,4 +1,4 @@
-//! What can be wrong with a configuration, a marker or a time. All wording is here.
+//! What can be wrong with a configuration, a marker, a pattern or a time. All wording is here.
 
 use std::fmt;
 
@@ -9,6 +9,7 @@ pub struct Error(Box<Kind>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Config { line: usize, problem: String },
+    Glob(String),
     Marker,
     Time(String),
 }
@@ -23,6 +24,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Kind::Config { line, problem } => write!(f, "line {line}: {problem}"),
+            Kind::Glob(problem) => f.write_str(problem),
             Kind::Marker => {
                 f.write_str("a marker is one HTML comment or its text, such as <!-- acme:agent -->")
             }

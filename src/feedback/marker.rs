@@ -13,6 +13,12 @@ pub(crate) const ANSWERS: &str = "reviewthread:answers";
 /// The start of the hidden comment that says what an answer had [seen](super::Seen).
 pub(crate) const SEEN: &str = "reviewthread:seen";
 
+/// The start of the hidden comment that gives an answer's [outcome](super::Disposition).
+pub(crate) const OUTCOME: &str = "reviewthread:outcome";
+
+/// The start of the hidden comment that lists the unclear items which were found to ask nothing.
+pub(crate) const NOTED: &str = "reviewthread:noted";
+
 /// The hidden comment that sets our own reminder apart from an answer.
 pub(crate) const REMINDER: &str = "reviewthread:reminder";
 
@@ -21,6 +27,12 @@ pub(crate) const REVIEW: &str = "reviewthread:review";
 
 /// The start of the hidden comment in each finding that such a review posted.
 pub(crate) const FINDING: &str = "reviewthread:finding";
+
+/// 32-bit FNV-1a, in hex. Hidden comments on the forge hold these hashes, so it can never change.
+pub(super) fn lasting_hash(text: &str) -> String {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format!("{:08x}", text.bytes().fold(0x811C_9DC5, step))
+}
 
 /// The text of an HTML comment that marks a reply as an agent's answer.
 ///

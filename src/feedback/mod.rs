@@ -16,18 +16,24 @@
 //! assert_eq!(report.items[0].rule, Rule::NotAnAnswer);
 //! ```
 
-mod abridge;
 mod body;
 mod brief;
+mod check;
 mod config;
 mod conversation;
+mod disposition;
 mod error;
 mod excerpt;
+mod filter;
+mod headline;
+mod item;
 mod judge;
 pub(crate) mod marker;
+mod merging;
 mod names;
 mod policy;
 mod proof;
+mod readiness;
 mod reading;
 mod report;
 mod rule;
@@ -36,20 +42,28 @@ mod severity;
 pub(crate) mod signing;
 mod words;
 
+pub(crate) use check::Job;
+pub use check::{Check, CheckState};
 pub use config::Config;
 pub use conversation::{
-    Check, Conversation, Post, PullRequest, PullRequestState, Review, ReviewState, Side, Thread,
-    Time, Unread, Version,
+    Conversation, Post, PullRequest, PullRequestState, Review, ReviewState, Side, Thread, Time,
+    Unread, Version,
 };
+pub use disposition::Disposition;
 pub use error::Error;
 pub(crate) use excerpt::{Annotation, LogReader, excerpt};
-pub(crate) use judge::edits_to_read;
+pub use filter::{PathGlob, Writer};
+pub use item::{Item, ItemKind, Reply};
+pub(crate) use judge::{checks_to_explain, edits_to_read};
 pub use marker::Marker;
+pub(crate) use merging::WorkingCopy;
+pub use merging::{Blocker, Merging, Signal};
 pub use names::{Account, Author, ItemId, Login};
 pub use policy::{Policy, RuleGroup};
 pub use proof::Proof;
+pub use readiness::{Reason, SkippedPush, Status, Wait};
 pub(crate) use reading::{is_known_app, is_named_as_tool};
-pub use report::{Item, ItemKind, Outcome, Reply, Report};
+pub use report::{Outcome, Report};
 pub use rule::Rule;
 pub use seen::Seen;
 pub use severity::Severity;
@@ -68,16 +82,44 @@ pub struct Options {
     pub min_severity: Option<Severity>,
     /// Leaves out the items that are [unclear](Item::unclear).
     pub clear_only: bool,
+    /// Leaves out actionable items in which none of these asks for something. Empty keeps all.
+    pub from: Vec<Writer>,
+    /// Leaves out actionable items that are on none of these paths. Empty keeps all.
+    pub paths: Vec<PathGlob>,
 }
 
-/// Gives every item of a conversation one verdict. The [module](self) has an example.
+impl Options {
+    /// The same reading under `policy`, with no filter.
+    pub(crate) fn unfiltered(&self, policy: Policy) -> Self {
+        Self {
+            policy,
+            markers: self.markers.clone(),
+            config: self.config.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// An item stands for its `repeats` too, so it stays if one of them would.
+    fn wants(&self, item: &Item, repeats: &[&Item]) -> bool {
+        let is_below =
+            item.severity.zip(self.min_severity).is_some_and(|(level, floor)| level < floor);
+        let is_chosen = |item: &Item| {
+            let is_from =
+                |writer: &Writer| item.askers().any(|(login, kind)| writer.is(login, kind));
+            let is_on = |glob: &PathGlob| glob.matches(item.path.as_deref());
+            (self.from.is_empty() || self.from.iter().any(is_from))
+                && (self.paths.is_empty() || self.paths.iter().any(is_on))
+        };
+        let is_dropped = is_below || (item.unclear && self.clear_only);
+        !is_dropped && (is_chosen(item) || repeats.iter().copied().any(is_chosen))
+    }
+}
+
+/// Gives every item of a conversation one verdict, and the whole its [`Status`]. The [module](self) has an example.
 #[must_use]
 pub fn sort(conversation: &Conversation, options: &Options) -> Report {
     let items = judge::items(conversation, options);
-    let is_wanted = |item: &Item| {
-        let is_below =
-            item.severity.zip(options.min_severity).is_some_and(|(level, floor)| level < floor);
-        !(is_below || (item.unclear && options.clear_only))
-    };
-    Report::new(conversation, options.policy, items).keeping(is_wanted)
+    let readiness = readiness::assess(conversation, &items, options, conversation.read_at);
+    Report::new(conversation, options.policy, items, readiness)
+        .keeping(|item, repeats| options.wants(item, repeats))
 }

@@ -1,15 +1,15 @@
 //! The result of sorting a conversation. With serde it is the output of `pr --format json`.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
 
+use super::readiness::Readiness;
 use super::{
-    Conversation, ItemId, Login, Policy, Proof, PullRequest, Rule, Severity, Side, Unread,
+    Conversation, Item, ItemId, Policy, PullRequest, SkippedPush, Status, Unread, Wait, WorkingCopy,
 };
-use crate::triage::{AuthorKind, Counts, Verdict};
+use crate::triage::Counts;
 
 /// Every item of a conversation, with its verdict.
 #[derive(Clone, Debug, Serialize)]
@@ -17,6 +17,13 @@ use crate::triage::{AuthorKind, Counts, Verdict};
 pub struct Report {
     /// Which pull request it is.
     pub pull_request: PullRequest,
+    /// Whether it can merge, or whose turn it is. No filter changes this.
+    pub status: Status,
+    /// Who or what it waits for, apart from its author.
+    pub waiting_on: Vec<Wait>,
+    /// The bots that have said that they will not review the last push.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<SkippedPush>,
     /// The policy that judged it.
     pub policy: Policy,
     /// Actionable items first, the clear before the unclear; then by severity, path and line.
@@ -29,13 +36,18 @@ pub struct Report {
     pub dispatch: Vec<String>,
     /// The threads that are answered but not resolved.
     pub awaiting_resolve: Vec<ItemId>,
-    /// How many items the [options](super::Options) `min_severity` and `clear_only` removed.
+    /// How many items the [options](super::Options)' filters removed.
     pub left_out: usize,
     /// Facts that the source could not give.
     pub warnings: Vec<String>,
     /// What there is more of than could be read.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub unread: BTreeSet<Unread>,
+    /// What gives it the status `needs-author`, in a few words each.
+    #[serde(skip)]
+    pub(super) owed: Vec<String>,
+    #[serde(skip)]
+    pub(super) working_copy: Option<WorkingCopy>,
 }
 
 /// What a report comes to. It displays as a sentence for a person.
@@ -60,172 +72,21 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// One thing on a pull request that may need someone.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Item {
-    /// The forge's id. A finding's is made from its parent's id, its place and its title.
-    pub id: ItemId,
-    /// What sort of thing it is.
-    pub kind: ItemKind,
-    /// Its bucket.
-    pub verdict: Verdict,
-    /// The rule that decided.
-    pub rule: Rule,
-    /// The rule's reason, then its proof or what matched it.
-    pub evidence: String,
-    /// Why nobody has to act. Every item that is not actionable has one.
-    #[serde(skip)]
-    pub proof: Option<Proof>,
-    /// It is actionable only for want of a proof: nothing shows that it asks, or it may have been answered.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub unclear: bool,
-    /// Who wrote it, or opened the thread.
-    pub author: Login,
-    /// Whether that is a tool or a person.
-    pub author_kind: AuthorKind,
-    /// Its link.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub url: Option<String>,
-    /// The writer's own label.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub severity: Option<Severity>,
-    /// The file that it is about.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    /// The line: the original one once outdated, and the first of a finding's range.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u32>,
-    /// For a thread on several lines, the first. `line` is then the last.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start_line: Option<u32>,
-    /// For a thread on a line, the side of the diff that it is on.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub side: Option<Side>,
-    /// For a thread, whether its code has changed since.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub outdated: Option<bool>,
-    /// For a finding, the review or comment that holds it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub parent: Option<ItemId>,
-    /// For a duplicate, the actionable item that it repeats.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub duplicate_of: Option<ItemId>,
-    /// The items that repeat this one.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub duplicates: Vec<ItemId>,
-    /// The commit that its answer cites.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub addressed_in: Option<String>,
-    /// Its gist, on one line.
-    pub title: String,
-    /// What it says, without badges, hidden state, logs and prompts.
-    pub text: String,
-    /// What it says, exactly as written. A finding has none; see its parent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub body: Option<String>,
-    /// The rest of the thread, in time order.
-    pub replies: Vec<Reply>,
-    /// The review that owns its newest words.
-    #[serde(skip)]
-    pub(crate) review: Option<u64>,
-}
-
-/// The sorts of item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ItemKind {
-    /// A discussion on a line or a file.
-    Thread,
-    /// A review's body.
-    Review,
-    /// A comment on the pull request as a whole.
-    Comment,
-    /// A failing check.
-    Check,
-    /// One finding inside a review or comment.
-    Finding,
-}
-
-impl ItemKind {
-    /// The name used in JSON.
-    #[must_use]
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Thread => "thread",
-            Self::Review => "review",
-            Self::Comment => "comment",
-            Self::Check => "check",
-            Self::Finding => "finding",
-        }
-    }
-}
-
-/// A later comment in a thread.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Reply {
-    /// The forge's id.
-    pub id: ItemId,
-    /// Who wrote it.
-    pub author: Login,
-    /// Whether that is a tool or a person.
-    pub author_kind: AuthorKind,
-    /// Whether it has a marker that counts.
-    pub marked: bool,
-    /// What it says, cleaned like [`Item::text`].
-    pub text: String,
-    /// What it says, exactly as written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub body: Option<String>,
-}
-
-impl Item {
-    /// Whether someone still has to act on it.
-    #[must_use]
-    pub fn is_actionable(&self) -> bool {
-        self.verdict == Verdict::Actionable
-    }
-
-    /// Whether it is actionable, or repeats an item that is.
-    #[must_use]
-    pub fn is_open(&self) -> bool {
-        matches!(self.verdict, Verdict::Actionable | Verdict::Duplicate)
-    }
-
-    /// `path:line`, or as much of it as is known.
-    #[must_use]
-    pub fn place(&self) -> Option<String> {
-        let path = self.path.as_ref()?;
-        Some(self.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")))
-    }
-
-    /// The last reply, passing over an answer that was overtaken.
-    pub(crate) fn newest_words(&self) -> Option<&Reply> {
-        self.replies.iter().rfind(|reply| !(reply.marked && self.rule == Rule::Overtaken))
-    }
-
-    pub(crate) fn awaits_resolve(&self) -> bool {
-        self.kind == ItemKind::Thread && self.rule.awaits_resolve()
-    }
-
-    /// The order within a bucket. An item with no label ranks as medium.
-    pub(crate) fn rank(&self) -> impl Ord + '_ {
-        (
-            self.unclear,
-            Reverse(self.severity.unwrap_or(Severity::Medium)),
-            self.path.as_deref(),
-            self.line,
-        )
-    }
-}
-
 impl Report {
-    pub(super) fn new(conversation: &Conversation, policy: Policy, mut items: Vec<Item>) -> Self {
+    pub(super) fn new(
+        conversation: &Conversation,
+        policy: Policy,
+        mut items: Vec<Item>,
+        Readiness { status, waiting_on, skipped, owed }: Readiness,
+    ) -> Self {
         items.sort_by(|a, b| (!a.is_actionable(), a.rank()).cmp(&(!b.is_actionable(), b.rank())));
         let empty = Self {
+            status,
+            waiting_on,
+            skipped,
+            owed,
             policy,
+            working_copy: conversation.working_copy.clone(),
             pull_request: conversation.pull_request.clone(),
             warnings: conversation.warnings.clone(),
             unread: conversation.unread.clone(),
@@ -258,8 +119,13 @@ impl Report {
         }
     }
 
-    /// Removes the actionable items that are not wanted, with their duplicates.
-    pub(super) fn keeping(mut self, is_wanted: impl Fn(&Item) -> bool) -> Self {
+    /// Removes the actionable items that are not wanted, with their duplicates, which `is_wanted` is also given.
+    pub(super) fn keeping(mut self, is_wanted: impl Fn(&Item, &[&Item]) -> bool) -> Self {
+        let by_id = self.by_id();
+        let is_wanted = |item: &Item| {
+            let repeats = item.duplicates.iter().filter_map(|id| by_id.get(id).copied());
+            is_wanted(item, &repeats.collect::<Vec<_>>())
+        };
         let below: HashSet<ItemId> =
             self.actionable().filter(|item| !is_wanted(item)).map(|item| item.id.clone()).collect();
         let mut items = std::mem::take(&mut self.items);
@@ -268,7 +134,23 @@ impl Report {
         self.with_items(items)
     }
 
-    /// What a gate should go by.
+    pub(crate) fn by_id(&self) -> HashMap<&ItemId, &Item> {
+        self.items.iter().map(|item| (&item.id, item)).collect()
+    }
+
+    /// `OWNER/REPO#N`, or what stands in for it.
+    pub(crate) fn name(&self) -> String {
+        let url = self.pull_request.url.as_deref().unwrap_or_default();
+        // On GitLab, `#7` is an issue.
+        let sign = if url.contains("/-/merge_requests/") { '!' } else { '#' };
+        match (&self.pull_request.repository, self.pull_request.number) {
+            (Some(repository), Some(number)) => format!("{repository}{sign}{number}"),
+            (None, Some(number)) => format!("#{number}"),
+            (_, None) => "a saved pull request".to_owned(),
+        }
+    }
+
+    /// What a gate on feedback should go by. A gate on the merge goes by [`Self::status`].
     #[must_use]
     pub fn outcome(&self) -> Outcome {
         match (self.actionable().next(), self.unread.first()) {
@@ -289,12 +171,13 @@ impl Report {
         self.items.iter().find(|item| item.id == *id)
     }
 
-    /// An item's text exactly as written, with its replies. A finding has only its cleaned text;
+    /// An item's text exactly as written, with its replies or its excerpt. A finding has only its cleaned text;
     /// its parent's id gives the raw one.
     #[must_use]
     pub fn raw_text(&self, id: &ItemId) -> Option<String> {
         let item = self.item(id)?;
         let mut text = item.body.as_ref().unwrap_or(&item.text).clone();
+        text.extend(item.excerpt.iter().flat_map(|excerpt| ["\n\n", excerpt]));
         for reply in &item.replies {
             text.extend([
                 "\n\n--- ",

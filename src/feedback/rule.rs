@@ -40,6 +40,7 @@ rules! {
     BotConfirmed "bot-confirmed" Closed "a bot confirmed the fix, withdrew or only acknowledged",
     Withdrawn "withdrawn" Closed "the reviewer withdrew it or confirmed the fix",
     EditedAddressed "edited-addressed" Closed "edited to say that it is addressed",
+    NeedsHuman "needs-human" Actionable "an agent has left it to a person",
     Overtaken "overtaken" Actionable "a comment came, or was edited, while the answer was being made",
     EditedSince "edited-since" Actionable "a comment was edited after its answer",
     AfterMarker "after-marker" Actionable "an unmarked comment follows a marked one",
@@ -77,7 +78,13 @@ rules! {
 
     SettledInline "settled-inline" Closed "also posted inline, where it is settled",
     OpenFinding "open-finding" Actionable "a finding inside a review or comment",
+    SummaryJob "summary-job" Duplicate "only repeats that another job of its run failed",
+    CancelledBySibling "cancelled-by-sibling" Duplicate "another job's failure cancelled it",
+    CheckCancelled "check-cancelled" Actionable "the check was cancelled or timed out, and has not run again",
     CheckFailed "check-failed" Actionable "the check's latest run on the head commit failed",
+    MergeConflict "merge-conflict" Actionable "it conflicts with its base",
+    BehindBase "behind-base" Actionable "the rules demand that it is up to date with its base",
+    Seen "seen" Closed "it was read, and asks for nothing",
     SettledCopy "settled-copy" Closed "another bot's copy of it is answered",
     Repeat "repeat" Duplicate "repeats another open item",
 

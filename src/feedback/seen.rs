@@ -34,8 +34,8 @@ impl Seen {
     #[must_use]
     pub fn of(conversation: &Conversation) -> Option<Self> {
         let posts = || conversation.posts().filter(|post| !post.pending);
-        let until = posts().filter_map(changed_at).max()?;
-        let last = posts().filter(|post| changed_at(post) == Some(until));
+        let until = posts().filter_map(Post::changed_at).max()?;
+        let last = posts().filter(|post| post.changed_at() == Some(until));
         Some(Self { until, last: last.map(|post| post.id.clone()).collect(), held: Vec::new() })
     }
 
@@ -53,12 +53,12 @@ impl Seen {
 
     /// Whether `post`, in an item that `opener` began, has been written or edited since. An item
     /// that is new altogether can only have been answered after a later reading.
-    pub(super) fn missed(&self, post: &Post, opener: &Post) -> bool {
+    pub(crate) fn missed(&self, post: &Post, opener: &Post) -> bool {
         let is_later =
             |at: Time| at > self.until || (at == self.until && !self.last.contains(&post.id));
         self.held.contains(&post.id)
             || (opener.at.is_some_and(|opened| opened <= self.until)
-                && changed_at(post).is_some_and(is_later))
+                && post.changed_at().is_some_and(is_later))
     }
 
     /// The time of the version of `post` that was read, if only an edit has come since.
@@ -66,10 +66,6 @@ impl Seen {
         let was_there = post.at.is_some_and(|at| at <= self.until && Some(at) < post.edited_at);
         (was_there && !self.held.contains(&post.id)).then_some(self.until)
     }
-}
-
-fn changed_at(post: &Post) -> Option<Time> {
-    post.at.max(post.edited_at)
 }
 
 impl FromStr for Seen {

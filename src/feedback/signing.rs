@@ -3,8 +3,8 @@
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use super::body::{Body, definition, email};
-use super::marker::{ANSWERS, REMINDER, REVIEW, SEEN};
-use super::{ItemId, Marker, Seen};
+use super::marker::{ANSWERS, NOTED, OUTCOME, REMINDER, REVIEW, SEEN};
+use super::{Disposition, ItemId, Marker, Seen};
 
 /// What ends the HTML that would swallow or quote a marker.
 const CLOSERS: [&str; 5] = ["", "\n-->", "\n</pre>", "\n\n</blockquote>", "\n\">"];
@@ -32,6 +32,9 @@ pub(crate) struct Signature {
     /// The items outside threads that it answers.
     pub(crate) answers: Vec<ItemId>,
     pub(crate) seen: Option<Seen>,
+    pub(crate) outcome: Option<Disposition>,
+    /// The [fingerprints](super::Item::fingerprint) of the items that it closes as seen.
+    pub(crate) noted: Vec<String>,
     pub(crate) is_reminder: bool,
 }
 
@@ -47,6 +50,10 @@ impl Signature {
             signature.answers.extend(listed.map(ItemId::from));
             signature.seen =
                 text.strip_prefix(SEEN).and_then(|seen| seen.parse().ok()).or(signature.seen);
+            let outcome = text.strip_prefix(OUTCOME).map(str::trim).and_then(Disposition::named);
+            signature.outcome = outcome.or(signature.outcome);
+            let noted = text.strip_prefix(NOTED).unwrap_or_default().split_whitespace();
+            signature.noted.extend(noted.map(str::to_owned));
             signature.is_reminder |= text == REMINDER;
         }
         signature
@@ -57,12 +64,16 @@ impl Signature {
         let ids: Vec<&str> = self.answers.iter().map(ItemId::as_str).collect();
         let answers = (!ids.is_empty()).then(|| format!("{ANSWERS} {}", ids.join(" ")));
         let seen = self.seen.as_ref().map(|seen| format!("{SEEN} {seen}"));
-        let texts = answers
-            .as_deref()
-            .into_iter()
-            .chain(seen.as_deref())
-            .chain(self.is_reminder.then_some(REMINDER));
-        texts.chain([Marker::OURS]).map(|text| hiding.hide(text)).collect::<Vec<_>>().join("\n")
+        let outcome = self.outcome.map(|outcome| format!("{OUTCOME} {outcome}"));
+        let noted = (!self.noted.is_empty()).then(|| format!("{NOTED} {}", self.noted.join(" ")));
+        let reminder = self.is_reminder.then(|| REMINDER.to_owned());
+        let texts = [answers, seen, outcome, noted, reminder, Some(Marker::OURS.to_owned())];
+        texts.iter().flatten().map(|text| hiding.hide(text)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether it is of a comment that is edited in place, whose words answer nothing.
+    pub(crate) fn is_kept_up(&self) -> bool {
+        self.is_reminder || !self.noted.is_empty()
     }
 }
 
@@ -80,11 +91,10 @@ pub(crate) fn is_our_review(body: &str) -> bool {
     hidden_in(body).iter().any(|text| text == REVIEW)
 }
 
-/// Whether it is a summary, a reminder or an answer by id, which counts only as a conversation comment.
+/// Whether it is a summary, a reminder or a list of ids, which counts only as a conversation comment.
 pub(crate) fn stands_alone(body: &str) -> bool {
-    hidden_in(body)
-        .iter()
-        .any(|text| text == REVIEW || text == REMINDER || text.starts_with(ANSWERS))
+    let lists_ids = |text: &str| text.starts_with(ANSWERS) || text.starts_with(NOTED);
+    hidden_in(body).iter().any(|text| text == REVIEW || text == REMINDER || lists_ids(text))
 }
 
 /// `text` with what it left open closed, so that a marker after it counts. `None` if nothing does that.
@@ -142,6 +152,8 @@ mod tests {
         let signature = Signature {
             answers: vec!["R1".into(), "C1-00ff".into()],
             seen: "2026-03-01T09:00:00Z R1".parse().ok(),
+            outcome: Some(Disposition::NeedsHuman),
+            noted: vec!["C2:0a1b2c3d".into()],
             is_reminder: true,
         };
         for hiding in [Hiding::HtmlComment, Hiding::LinkDefinition] {

@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use super::error::Kind;
 use super::{Error, MAX_BODY_CHARS, PULL_REQUEST_VARIABLE, SEEN_VARIABLE, orders};
 use crate::feedback::signing::{self, Signature};
-use crate::feedback::{ItemId, PullRequest, Seen};
+use crate::feedback::{Disposition, ItemId, PullRequest, Seen};
 use crate::forge::Environment;
 
 const SHORT_HASH: usize = 7;
+const SEEN_WORDS: &str = "These have been read, and seem to ask for no change.";
 
 /// What to say, and to which items.
 ///
@@ -24,6 +25,7 @@ pub struct Answer {
     /// With nothing left open.
     pub(super) text: String,
     pub(super) sha: Option<Sha>,
+    pub(super) outcome: Option<Disposition>,
     /// Each with the URL of the pull request that it is of, unless it holds for whichever is answered.
     readings: Vec<(Option<String>, Seen)>,
 }
@@ -33,7 +35,7 @@ pub struct Answer {
 pub(super) struct Sha(String);
 
 impl Answer {
-    /// An answer in Markdown. The marker is added when it is posted.
+    /// An answer in Markdown. The marker is added when it is posted. A comment's link serves as its item's id.
     ///
     /// # Errors
     ///
@@ -45,7 +47,37 @@ impl Answer {
         if items.is_empty() {
             return Err(Kind::NoItems.into());
         }
-        Ok(Self { items, text: markable(body)?, sha: None, readings: Vec::new() })
+        Ok(Self { items, text: markable(body)?, sha: None, outcome: None, readings: Vec::new() })
+    }
+
+    /// Closes unclear items that ask for nothing. They are listed in one comment for the whole pull
+    /// request, which is edited in place.
+    ///
+    /// # Errors
+    ///
+    /// For no items.
+    pub fn seen(items: impl IntoIterator<Item = ItemId>) -> Result<Self, Error> {
+        Ok(Self::new(items, SEEN_WORDS)?.with_outcome(Disposition::Seen))
+    }
+
+    /// As a command line or a tool call gives it, where only `seen` needs no body.
+    pub(crate) fn of_parts(
+        items: Vec<ItemId>,
+        body: Option<&str>,
+        outcome: Option<Disposition>,
+        sha: Option<&str>,
+    ) -> Result<Self, Error> {
+        let answer = match body.filter(|body| !body.trim().is_empty()) {
+            None if outcome == Some(Disposition::Seen) => Self::seen(items)?,
+            body => Self { outcome, ..Self::new(items, body.unwrap_or_default())? },
+        };
+        sha.into_iter().try_fold(answer, Self::citing)
+    }
+
+    /// Says what became of the items.
+    #[must_use]
+    pub fn with_outcome(self, outcome: Disposition) -> Self {
+        Self { outcome: Some(outcome), ..self }
     }
 
     /// Cites the commit that addresses the items.

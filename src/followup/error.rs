@@ -31,7 +31,12 @@ pub(super) enum Kind {
     UnknownSha(String),
     AmbiguousSha(String),
     UnknownItem { id: ItemId, pull_request: String, thread: Option<ItemId> },
-    Check(ItemId),
+    NotSaid(ItemId),
+    HoldsFindings { link: ItemId, findings: Vec<ItemId> },
+    NotUnclear(ItemId),
+    ChangedSinceRead(ItemId),
+    SeenWithSha,
+    NotOpen(String),
     PendingReview,
     Forge(forge::Error),
 
@@ -90,8 +95,18 @@ impl Error {
             Kind::UnknownItem { thread: Some(thread), .. } => {
                 format!("that is one comment of the thread {thread}; give the thread's id")
             }
-            Kind::UnknownItem { .. } => "`reviewthread pr REF --format json` lists the ids".into(),
-            Kind::Check(_) => "push a fix; only a passing run closes a check".into(),
+            Kind::UnknownItem { .. } => "`reviewthread pr REF --all` lists the ids".into(),
+            Kind::NotSaid(_) => {
+                "push a fix; for a flaky job, `reviewthread rerun` runs it again".into()
+            }
+            Kind::HoldsFindings { findings, .. } => {
+                let ids: Vec<&str> = findings.iter().map(ItemId::as_str).collect();
+                format!("name those that you answer: {}", ids.join(" "))
+            }
+            Kind::NotUnclear(_) => {
+                "answer it with a body, and the outcome fixed, declined or needs-human".into()
+            }
+            Kind::ChangedSinceRead(_) => "read it again first".into(),
             Kind::PendingReview => {
                 "submit or discard that review on the pull request's page".into()
             }
@@ -130,7 +145,12 @@ impl fmt::Display for Error {
             Kind::UnknownSha(sha) => write!(f, "{sha} is not among the pull request's commits"),
             Kind::AmbiguousSha(sha) => write!(f, "more than one commit starts with {sha}"),
             Kind::UnknownItem { id, pull_request, .. } => write!(f, "{pull_request} has no item {id}"),
-            Kind::Check(id) => write!(f, "{id} is a failing check, which takes no reply"),
+            Kind::NotSaid(id) => write!(f, "{id} is a check or a state of the branch, which takes no reply"),
+            Kind::HoldsFindings { link, .. } => write!(f, "{link} holds several findings, each with an id of its own"),
+            Kind::NotUnclear(id) => write!(f, "{id} asks for something, and only an unclear item can be marked as seen"),
+            Kind::ChangedSinceRead(id) => write!(f, "{id} has changed since it was read"),
+            Kind::SeenWithSha => f.write_str("what is only seen has no commit that addresses it"),
+            Kind::NotOpen(name) => write!(f, "{name} is merged or closed"),
             Kind::PendingReview => f.write_str(
                 "you have a pending review on this pull request, so a reply would be shown to nobody",
             ),

@@ -1,4 +1,4 @@
-//! The rest of an agent's loop: [`reply`], [`remind`], [`Watch`] and [`guard`].
+//! The rest of an agent's loop: [`reply`], [`rerun`], [`wait`], [`remind`], [`Watch`] and [`guard`].
 //!
 //! An item retires because an answer with the marker stands on the pull request, so every machine
 //! sees the same. Nothing here resolves a thread, which is the reviewer's act.
@@ -28,6 +28,8 @@ mod guard;
 mod orders;
 mod remind;
 mod reply;
+mod rerun;
+mod wait;
 mod watch;
 
 pub use answer::Answer;
@@ -35,7 +37,10 @@ pub use delivery::Delivery;
 pub use error::Error;
 pub use guard::{Decision, guard};
 pub use remind::{Reminder, Waiting, remind};
+pub(crate) use reply::anchor;
 pub use reply::{preview_reply, reply};
+pub use rerun::{Rerun, RerunStatus, preview_rerun, rerun};
+pub use wait::{Patience, wait};
 pub(crate) use watch::Memory;
 pub use watch::{Dispatch, Escalation, EscalationReason, Event, Held, Watch};
 

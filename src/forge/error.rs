@@ -58,6 +58,7 @@ pub(super) enum Kind {
         wait: Option<Duration>,
     },
     Refused(String),
+    Expired,
     /// What was sent does not fit the pull request.
     Unfit(String),
     /// A write failed, and so did the look at whether it landed.
@@ -68,6 +69,7 @@ pub(super) enum Kind {
     PushedTo,
     NoDiffYet,
     Unsupported,
+    NoRerun(Forge),
     /// A link or a redirect, to this origin.
     LeadsElsewhere(String),
     Unreadable(String),
@@ -121,6 +123,7 @@ impl Error {
             Kind::Forbidden(Forge::GitHub, _) => "check that the token has access to this repository's pull requests".into(),
             Kind::Forbidden(Forge::GitLab, _) => "the token needs at least the Reporter role, and the api scope; read_api only reads".into(),
             Kind::Forbidden(Forge::Bitbucket, _) => "the token needs the repository and pull request scopes, and a person's also read:user:bitbucket".into(),
+            Kind::NoRerun(_) => "rerun the failed steps on the pipeline's page".into(),
             Kind::PushedTo | Kind::NoDiffYet => "run it again".into(),
             Kind::Unavailable { .. } => "check the network and any proxy settings, then try again".into(),
             Kind::InDoubt(_) => "run it again; it looks before it posts".into(),
@@ -244,6 +247,8 @@ impl fmt::Display for Error {
             Kind::NoDiffYet => {
                 f.write_str("GitLab has not worked out the merge request's diff yet")
             }
+            Kind::Expired => f.write_str("it has expired (HTTP 410)"),
+            Kind::NoRerun(forge) => write!(f, "{forge}'s API cannot run failed jobs again"),
             Kind::Unsupported => f.write_str("this forge takes no such comment"),
             Kind::LeadsElsewhere(origin) => {
                 write!(f, "the answer leads on to {origin}, where the token is not sent")

@@ -21,17 +21,22 @@ mod changes;
 mod checkout;
 mod dialect;
 mod discussions;
+mod download;
 mod environment;
 mod error;
 mod github;
 mod gitlab;
 mod host;
+mod jobs;
 mod locate;
 mod patch;
+mod poller;
 pub(crate) mod queue;
 mod reference;
 mod remote;
 mod service;
+mod snapshot;
+mod working_copy;
 mod write;
 mod writer;
 
@@ -47,6 +52,8 @@ pub(crate) use changes::{Changes, Revision};
 pub(crate) use dialect::Forge;
 pub(crate) use error::Nature;
 pub(crate) use github::{BATCH, Queue, Whereabouts};
+pub(crate) use jobs::FailedJobs;
+pub(crate) use poller::{PollError, Poller};
 pub(crate) use queue::{Ask, Listing, Standing};
 pub(crate) use write::{InlineComment, Position, Receipt, Target};
 pub(crate) use writer::Writer;
@@ -57,12 +64,12 @@ use crate::feedback::{self, Options, Report};
 ///
 /// # Errors
 ///
-/// As for [`Remote::locate`] and [`Remote::conversation`].
+/// As for [`Remote::locate`] and [`Remote::snapshot`].
 pub async fn triage_pull_request(
     reference: &Reference,
     options: &Options,
     environment: &Environment,
 ) -> Result<Report, Error> {
-    let conversation = Remote::locate(reference, environment).await?.conversation().await?;
+    let conversation = Remote::locate(reference, environment).await?.snapshot().await?;
     Ok(feedback::sort(&conversation, options))
 }

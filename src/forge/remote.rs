@@ -1,18 +1,21 @@
 //! The boundary: all that the rest of the crate can ask of a forge.
 
-use std::path::PathBuf;
-
+use super::error::Kind;
+use super::jobs::Trace;
+use super::service::Service;
+use super::snapshot::Explanations;
 use super::{
-    Changes, Environment, Error, Forge, Receipt, Reference, Repository, Target, bitbucket, github,
-    gitlab, locate,
+    Changes, Environment, Error, FailedJobs, Forge, Receipt, Reference, Repository, Target,
+    bitbucket, github, gitlab, locate,
 };
-use crate::feedback::Conversation;
+use crate::feedback::{Check, Conversation, Time};
 
 /// One pull request on its forge, with the credentials to reach it.
 #[derive(Debug)]
 pub struct Remote {
     link: Box<Link>,
-    pub(super) home: Option<PathBuf>,
+    pub(super) environment: Environment,
+    pub(super) explanations: Explanations,
 }
 
 #[derive(Debug)]
@@ -52,17 +55,18 @@ impl Remote {
     /// When the repository, the branch's pull request or a token cannot be found.
     pub async fn locate(reference: &Reference, environment: &Environment) -> Result<Self, Error> {
         let link = Box::new(Box::pin(locate::locate(reference, environment)).await?);
-        Ok(Self { link, home: environment.home() })
+        Ok(Self { link, environment: environment.clone(), explanations: Explanations::default() })
     }
 
-    /// Fetches all that was said on it, and its failing checks.
+    /// Fetches all that was said on it, its checks and its merge facts. It reads no log.
     ///
     /// # Errors
     ///
-    /// When any part cannot be read. What the token may not read of checks and members is the
+    /// When any part cannot be read. What the token may not read of checks, rules and members is the
     /// exception: that leaves a note in [`Conversation::warnings`], and in [`Conversation::unread`].
     pub async fn conversation(&self) -> Result<Conversation, Error> {
-        on_its_forge!(self, link => Box::pin(link.conversation()).await)
+        let conversation = on_its_forge!(self, link => Box::pin(link.conversation()).await)?;
+        Ok(Conversation { read_at: Some(Time::now()), ..conversation })
     }
 
     /// Asks whether the outsiders in `conversation` are members after all, which GitHub hides where
@@ -130,6 +134,37 @@ impl Remote {
     /// Their full hashes.
     pub(crate) async fn commits(&self) -> Result<Vec<String>, Error> {
         on_its_forge!(self, link => link.commits().await)
+    }
+
+    pub(super) fn service(&self) -> &Service {
+        match &*self.link {
+            Link::GitHub(link) => link.service(),
+            Link::GitLab(link) => &link.service,
+            Link::Bitbucket(link) => &link.service,
+        }
+    }
+
+    pub(super) async fn trace(&self, check: &Check) -> Trace {
+        let Some(job) = &check.job else { return Trace::default() };
+        match &*self.link {
+            Link::GitHub(link) => link.trace(check, job).await,
+            Link::GitLab(link) => link.trace(job).await,
+            Link::Bitbucket(link) => link.trace(job).await,
+        }
+    }
+
+    /// Those of `checks` that the forge's own CI can run again.
+    pub(crate) async fn failed_jobs(&self, checks: &[Check]) -> Result<Vec<FailedJobs>, Error> {
+        match &*self.link {
+            Link::GitHub(link) => link.failed_jobs(checks).await,
+            Link::GitLab(link) => link.failed_jobs(checks).await,
+            Link::Bitbucket(_) => Err(Kind::NoRerun(Forge::Bitbucket).into()),
+        }
+    }
+
+    /// Sends once, as a failed order may have been carried out.
+    pub(crate) async fn rerun(&self, jobs: &FailedJobs) -> Result<(), Error> {
+        self.service().order(&jobs.route, "the run").await
     }
 
     /// Sends once, as a failed write may have landed: see [`super::Nature`].

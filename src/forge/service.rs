@@ -18,7 +18,7 @@ use crate::json::mend_lone_surrogates;
 
 pub(super) const MAX_LIST_ITEMS: usize = 50_000;
 const MAX_PAGES: usize = 5_000;
-const MAX_REDIRECTS: usize = 3;
+pub(super) const MAX_REDIRECTS: usize = 3;
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Where the three forges put their reasons.
@@ -37,7 +37,7 @@ const REASONS: [&str; 8] = [
 #[derive(Debug)]
 pub(super) struct Service {
     forge: Forge,
-    http: Http,
+    pub(super) http: Http,
     /// The token goes to no other origin.
     pub(super) base: Url,
     token_source: &'static str,
@@ -77,31 +77,7 @@ impl Service {
 
     /// Sends once. An outage is an error; any other status is the caller's to read.
     pub(super) async fn exchange(&self, request: RequestBuilder) -> Result<Answer, Error> {
-        let host = self.base.host_str().unwrap_or_default().to_owned();
-        Err(match http::send(request).await {
-            Ok(answer) if !answer.status.is_server_error() => return Ok(answer),
-            Ok(answer) => Kind::Unavailable {
-                host,
-                cause: format!("HTTP {}", answer.status),
-                failure: match answer.status.as_u16() {
-                    500 => Failure::Crash,
-                    // What ran too long is 502 or 504 on GitHub, and 555 on Bitbucket.
-                    502 | 504 | 555 => Failure::TimeOut,
-                    _ => Failure::Other,
-                },
-                wait: answer.retry_at().map(http::time_until),
-            },
-            Err(Broken::Connection { cause, timed_out }) => Kind::Unavailable {
-                host,
-                cause,
-                failure: if timed_out { Failure::TimeOut } else { Failure::Other },
-                wait: None,
-            },
-            Err(Broken::TooLarge) => {
-                Kind::PastLimit(format!("{} MiB in one answer", http::MAX_ANSWER_MIB))
-            }
-        }
-        .into())
+        unless_unavailable(&self.base, http::send(request).await)
     }
 
     /// Reads, with retries.
@@ -181,6 +157,12 @@ impl Service {
         self.parse(&self.pursue(request, url, &[307, 308], what).await?)
     }
 
+    /// As [`Self::submit`], for an order that has no body and no answer.
+    pub(super) async fn order(&self, url: &Url, what: &str) -> Result<(), Error> {
+        let request = |url: &Url| self.request(Method::POST, url).json(&serde_json::json!({}));
+        self.pursue(request, url, &[307, 308], what).await.map(drop)
+    }
+
     fn follow(&self, from: &Url, link: &str) -> Result<Url, Error> {
         match from.join(link) {
             Ok(url) if url.origin() == self.base.origin() => Ok(url),
@@ -189,7 +171,7 @@ impl Service {
         }
     }
 
-    fn accept(&self, answer: Answer, what: &str) -> Result<Answer, Error> {
+    pub(super) fn accept(&self, answer: Answer, what: &str) -> Result<Answer, Error> {
         match answer.status.as_u16() {
             200..300 => Ok(answer),
             404 => Err(self.not_found(what)),
@@ -222,6 +204,7 @@ impl Service {
                 rate_limit(answer)
             }
             403 => Kind::Forbidden(forge, message).into(),
+            410 => Kind::Expired.into(),
             400 | 406 | 422 => Kind::Unfit(message).into(),
             _ => Kind::Refused(message).into(),
         }
@@ -238,6 +221,35 @@ impl Service {
     pub(super) fn unreadable(&self, cause: &serde_json::Error) -> Error {
         Kind::Unreadable(self.quote(&cause.to_string())).into()
     }
+}
+
+/// An outage of the host in `url` is an error.
+pub(super) fn unless_unavailable(url: &Url, sent: Result<Answer, Broken>) -> Result<Answer, Error> {
+    let host = url.host_str().unwrap_or_default().to_owned();
+    Err(match sent {
+        Ok(answer) if !answer.status.is_server_error() => return Ok(answer),
+        Ok(answer) => Kind::Unavailable {
+            host,
+            cause: format!("HTTP {}", answer.status),
+            failure: match answer.status.as_u16() {
+                500 => Failure::Crash,
+                // What ran too long is 502 or 504 on GitHub, and 555 on Bitbucket.
+                502 | 504 | 555 => Failure::TimeOut,
+                _ => Failure::Other,
+            },
+            wait: answer.retry_at().map(http::time_until),
+        },
+        Err(Broken::Connection { cause, timed_out }) => Kind::Unavailable {
+            host,
+            cause,
+            failure: if timed_out { Failure::TimeOut } else { Failure::Other },
+            wait: None,
+        },
+        Err(Broken::TooLarge) => {
+            Kind::PastLimit(format!("{} MiB in one answer", http::MAX_ANSWER_MIB))
+        }
+    }
+    .into())
 }
 
 pub(super) fn rate_limit(answer: &Answer) -> Error {

@@ -94,15 +94,27 @@ impl<'a> Writer<'a> {
         standing: Option<Post>,
         body: &str,
     ) -> Result<(Status, Option<String>), Error> {
-        if let Some(post) = standing {
-            if post.reads(body) {
-                return Ok((Status::Unchanged, post.url));
-            }
-            match self.write(&Target::Comment(post.id), body).await {
-                // It was another token's, such as the one that this one has replaced.
-                Err(error) if error.is_forbidden() && self.conversation.viewer_is_some_app => {}
-                written => return Ok((Status::Updated, written?)),
-            }
+        let target = match standing {
+            Some(post) if post.reads(body) => return Ok((Status::Unchanged, post.url)),
+            Some(post) => Target::Comment(post.id),
+            None => Target::PullRequest(self.conversation.pull_request.id.clone()),
+        };
+        self.deliver(&target, body).await
+    }
+
+    /// As [`Self::write`], and says what became of it. A comment that may not be edited is posted anew.
+    pub(crate) async fn deliver(
+        &mut self,
+        target: &Target,
+        body: &str,
+    ) -> Result<(Status, Option<String>), Error> {
+        if !matches!(target, Target::Comment(_)) {
+            return Ok((Status::Posted, self.write(target, body).await?));
+        }
+        match self.write(target, body).await {
+            // It was another token's, such as the one that this one has replaced.
+            Err(error) if error.is_forbidden() && self.conversation.viewer_is_some_app => {}
+            written => return Ok((Status::Updated, written?)),
         }
         let target = Target::PullRequest(self.conversation.pull_request.id.clone());
         Ok((Status::Posted, self.write(&target, body).await?))
@@ -128,7 +140,8 @@ impl<'a> Writer<'a> {
 /// One pull request has many names, so the lock goes by its number alone.
 async fn take_turn(remote: &Remote) -> io::Result<Lock> {
     let name = format!("reviewthread-{}.lock", remote.number() % LOCKS);
-    let at_home = remote.home.as_ref().and_then(|home| Lock::open(&home.join("locks"), &name).ok());
+    let at_home =
+        remote.environment.home().and_then(|home| Lock::open(&home.join("locks"), &name).ok());
     // A container or a sandbox may have no home to write to.
     at_home.map_or_else(|| Lock::open(&std::env::temp_dir(), &name), Ok)?.take().await
 }

@@ -84,9 +84,10 @@ impl Error {
     pub fn refusal(&self) -> Option<Refusal> {
         if let Kind::Refused(_, refusal) = *self.0 { Some(refusal) } else { None }
     }
+}
 
-    /// The forge's error, when it is the forge that failed.
-    pub(crate) fn of_forge(&self) -> Option<&forge::Error> {
+impl forge::PollError for Error {
+    fn of_forge(&self) -> Option<&forge::Error> {
         if let Kind::Forge(error) = &*self.0 { Some(error) } else { None }
     }
 }

@@ -1,9 +1,10 @@
-//! The MCP server. One file per tool.
+//! The MCP server. One file per tool or prompt.
 
 mod codemap;
 mod inbox;
 mod message;
 mod page;
+mod prompt;
 mod pull_request;
 mod reply;
 mod tool;
@@ -15,8 +16,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
+    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+    ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -94,7 +96,7 @@ struct Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new("reviewthread", env!("CARGO_PKG_VERSION")))
     }
 
@@ -111,6 +113,22 @@ impl ServerHandler for Server {
         Ok(ListToolsResult::with_all_items(tools.collect::<Result<_, _>>()?))
     }
 
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(vec![prompt::definition()]))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        prompt::get(&request, self.settings.allow_write).map(Into::into)
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -120,7 +138,7 @@ impl ServerHandler for Server {
         let work = async {
             match request.name.as_ref() {
                 triage::NAME => triage::call(arguments),
-                pull_request::NAME => pull_request::call(arguments, self).await,
+                pull_request::NAME => pull_request::call(arguments, self, &context).await,
                 inbox::NAME => inbox::call(arguments, &self.settings).await,
                 reply::NAME if self.settings.allow_write => reply::call(arguments, self).await,
                 other => self.repository.call(other, arguments).await.unwrap_or_else(|| {

@@ -9,6 +9,7 @@ const PAGE_BYTES: usize = 32_000;
 const MAX_TEXT_BYTES: usize = 12_000;
 const MAX_REPLIES_BYTES: usize = 12_000;
 const MAX_DUPLICATES: usize = 50;
+const MAX_WAITS_OF_A_KIND: usize = 10;
 
 /// What indenting an item, and naming it in `dispatch` or `awaiting_resolve`, add to it.
 const ITEM_OVERHEAD_BYTES: usize = 140;
@@ -32,7 +33,11 @@ pub(super) struct Page {
 impl Page {
     fn new(report: Report, items: Vec<Item>) -> Self {
         let (counts, total) = (report.counts, report.total);
-        let report = Report { counts, total, ..report.with_items(items) };
+        let mut report = report.with_items(items);
+        (report.counts, report.total) = (counts, total);
+        let kinds = report.waiting_on.chunk_by(|a, b| a.reason == b.reason);
+        report.waiting_on =
+            kinds.flat_map(|waits| waits.iter().take(MAX_WAITS_OF_A_KIND)).cloned().collect();
         Self { report, raw_text: None, next_cursor: None, remaining: 0, remaining_actionable: 0 }
     }
 }
@@ -119,7 +124,8 @@ fn slim(mut item: Item) -> Item {
     item.body = None;
     item.duplicates.truncate(MAX_DUPLICATES);
     if !item.is_actionable() {
-        (item.text, item.replies) = (String::new(), Vec::new());
+        (item.text, item.replies, item.hunk, item.excerpt) =
+            (String::new(), Vec::new(), None, None);
     }
     cap(&mut item.text, MAX_TEXT_BYTES);
     let mut used = 0;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Server, tool};
-use crate::feedback::ItemId;
+use crate::feedback::{Disposition, ItemId};
 use crate::followup::{self, Answer, Delivery};
 use crate::forge::Remote;
 
@@ -20,11 +20,12 @@ const DESCRIPTION: &str = "Answer items from triage_pull_request, once the work 
 
 const INPUT: &str = r#"{
   "type": "object",
-  "required": ["pull_request", "items", "body"],
+  "required": ["items"],
   "properties": {
-    "pull_request": {"type": "string", "description": "OWNER/REPO#N, its URL, or its number in the checkout's repository."},
-    "items": {"type": "array", "minItems": 1, "items": {"type": "string"}, "description": "The ids of the items that this body answers."},
-    "body": {"type": "string", "description": "The answer, in Markdown."},
+    "pull_request": {"type": "string", "description": "OWNER/REPO#N, its URL, or its number in the checkout's repository. By default, the current branch's."},
+    "items": {"type": "array", "minItems": 1, "items": {"type": "string"}, "description": "The items that this answers, by their ids or their comments' links."},
+    "body": {"type": "string", "description": "The answer, in Markdown. Only the outcome seen needs none."},
+    "outcome": {"type": "string", "enum": ["fixed", "declined", "needs-human", "seen"], "description": "What became of them. needs-human keeps them open until a person writes. seen closes unclear items that ask for nothing."},
     "sha": {"type": "string", "description": "The pushed commit that addresses them."}
   }
 }"#;
@@ -37,7 +38,7 @@ const OUTPUT: &str = r#"{
     "required": ["items", "status"],
     "properties": {
       "items": {"type": "array", "items": {"type": "string"}},
-      "status": {"type": "string", "description": "posted, or unchanged when it stood there already."},
+      "status": {"type": "string", "description": "posted, updated, or unchanged when it stood there already."},
       "url": {"type": "string"}
     }
   }}}
@@ -47,9 +48,10 @@ const OUTPUT: &str = r#"{
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Arguments {
-    pull_request: String,
+    pull_request: Option<String>,
     items: Vec<ItemId>,
-    body: String,
+    body: Option<String>,
+    outcome: Option<Disposition>,
     sha: Option<String>,
 }
 
@@ -97,13 +99,13 @@ async fn post(
     arguments: Arguments,
     Server { settings, listed, .. }: &Server,
 ) -> Result<Vec<Delivery>, followup::Error> {
-    let answer = Answer::new(arguments.items, &arguments.body)?;
-    let mut sha = arguments.sha.iter().filter(|sha| !sha.is_empty());
-    let answer = sha.try_fold(answer, |answer, sha| answer.citing(sha))?;
+    let Arguments { pull_request, items, body, outcome, sha } = arguments;
+    let answer = Answer::of_parts(items, body.as_deref(), outcome, tool::given(sha.as_ref()))?;
     let answer = (listed.lock().await.iter())
         .fold(answer.in_round(&settings.environment)?, |answer, (url, seen)| {
             answer.having_read(Some(url), seen.clone())
         });
-    let remote = Remote::locate(&arguments.pull_request.parse()?, &settings.environment).await?;
+    let remote =
+        Remote::locate(&tool::reference(pull_request.as_ref())?, &settings.environment).await?;
     followup::reply(&remote, &answer, &settings.options).await
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::forge::{self, Reference};
 use crate::json::Object;
 use crate::plain;
 
@@ -68,6 +69,16 @@ pub(super) fn failure(message: impl Display) -> CallToolResult {
 pub(super) fn arguments<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json));
     parsed.map(|Object(arguments)| arguments).map_err(|error| format!("invalid arguments: {error}"))
+}
+
+/// Some clients send an empty text for an argument that is left out.
+pub(super) fn given(argument: Option<&String>) -> Option<&str> {
+    argument.map(String::as_str).filter(|text| !text.is_empty())
+}
+
+/// With no argument, the current branch's pull request.
+pub(super) fn reference(argument: Option<&String>) -> Result<Reference, forge::Error> {
+    given(argument).map_or_else(|| Ok(Reference::default()), str::parse)
 }
 
 /// An error with its hint, as one message.

@@ -13,7 +13,7 @@ use tokio::process::Command;
 use tokio::time::sleep;
 
 use group::Group;
-pub(crate) use group::{program, shell};
+pub(crate) use group::{program, shell, was_not_started};
 
 const MAX_OUTPUT_MIB: u64 = 64;
 

@@ -4,7 +4,7 @@
 //! ends, even by SIGKILL, so no caller has to listen for signals.
 
 use std::io;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessSession};
@@ -39,6 +39,11 @@ pub(crate) fn shell(line: &str) -> Command {
     let mut shell = program("/bin/sh");
     shell.arg("-c").arg(line);
     shell
+}
+
+/// Whether a [`shell`] ended because its command is missing, or is not executable.
+pub(crate) fn was_not_started(status: ExitStatus) -> bool {
+    matches!(status.code(), Some(126 | 127))
 }
 
 fn script(text: &str) -> Command {

@@ -1,6 +1,7 @@
 //! A job object, which the system ends when its last handle is closed.
 
 use std::io;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, JobObject, KillOnDrop};
@@ -11,6 +12,11 @@ pub(super) const GO: &str = "";
 
 pub(crate) fn program(name: &str) -> Command {
     Command::new(name)
+}
+
+/// Whether a [`shell`] ended because its command is missing.
+pub(crate) fn was_not_started(status: ExitStatus) -> bool {
+    status.code() == Some(9009)
 }
 
 /// A command line that the user wrote. Nobody else's text ever enters it.

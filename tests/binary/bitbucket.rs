@@ -143,8 +143,8 @@ fn after_a_push_no_finding_is_put_on_a_line_that_may_have_moved() {
     let project = changed(&[]);
     let forge = pushed_to(Api::Bitbucket, &project);
     let pushed = json!({"title": "", "state": "OPEN", "source": {"commit": {"hash": "0123456789ab"}}, "destination": {}});
-    // The diff takes six requests, and recalling the last review five.
-    let before = vec![Fault::None; 11];
+    // The diff takes six requests, and recalling the last review six.
+    let before = vec![Fault::None; 12];
     forge.play(
         before
             .into_iter()

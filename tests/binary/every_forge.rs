@@ -6,6 +6,7 @@ use wiremock::ResponseTemplate;
 use crate::harness::{Outcome, Run, git, reviewthread_in};
 use crate::mock::{Api, Fault, Forge, HEAD, TOKEN, column};
 use crate::project::Project;
+use crate::readiness::standing;
 use crate::review::{answer, changed, finding};
 use crate::review_post::{inline_and_outside, pushed_to};
 
@@ -21,6 +22,10 @@ macro_rules! on_every_forge {
 
 on_every_forge!(
     the_same_conversation_gets_the_same_verdicts,
+    each_blocker_gives_the_same_status,
+    a_failed_job_says_why_and_runs_again_twice,
+    a_wait_outlasts_a_check_and_an_outage_and_never_waits_for_a_person,
+    the_job_that_we_run_in_holds_nothing_up,
     a_range_of_removed_lines_is_kept,
     it_is_found_from_a_number_the_branch_or_the_pipeline,
     the_pipelines_number_is_not_another_repositorys,
@@ -94,6 +99,96 @@ fn the_same_conversation_gets_the_same_verdicts(api: Api) {
         (&json!("pat"), &json!([]))
     );
     assert_eq!(forge.command(&["pr", &forge.link(), "--check"]).run().code, 3);
+}
+
+fn each_blocker_gives_the_same_status(api: Api) {
+    let forge = Forge::start(api, |_| {});
+    let run = || {
+        let outcome = forge.command(&["pr", &forge.link(), "--ready", "--format", "json"]).run();
+        (outcome.code, standing(&serde_json::from_str(&outcome.stdout).unwrap()))
+    };
+    for (blocker, job, code, expected) in [
+        (None, "SUCCESS", 0, "ready"),
+        (None, "IN_PROGRESS", 4, "waiting check-running"),
+        (None, "CANCELLED", 3, "needs-author check-cancelled"),
+        (Some("conflict"), "IN_PROGRESS", 3, "needs-author merge-conflict check-running"),
+        (Some("behind"), "SUCCESS", 3, "needs-author behind-base"),
+        (Some("draft"), "SUCCESS", 4, "waiting draft"),
+        (Some("approval"), "SUCCESS", 4, "waiting approval"),
+        (Some("queued"), "SUCCESS", 4, "waiting merge-queue"),
+        (Some("undecided"), "SUCCESS", 4, "waiting mergeability"),
+        (Some("BRAND_NEW"), "SUCCESS", 4, "waiting blocked"),
+    ] {
+        forge.world().checks.clear();
+        forge.world().job("test", job, None);
+        forge.world().blocker = blocker;
+        assert_eq!(run(), (code, expected.to_owned()));
+    }
+    for (state, code, expected) in [("MERGED", 0, "merged"), ("CLOSED", 1, "closed")] {
+        forge.world().state = Some(state);
+        assert_eq!(run(), (code, expected.to_owned()));
+    }
+}
+
+fn a_failed_job_says_why_and_runs_again_twice(api: Api) {
+    let log =
+        format!("{}\u{1b}[31merror\u{1b}[0m: no price for {TOKEN}\n", "compiling\n".repeat(900));
+    let forge = Forge::start(api, |world| {
+        world.job("test", "FAILURE", Some(&log));
+    });
+    let excerpt = forge.report(&[])["items"][0]["excerpt"].take();
+    assert!(excerpt.as_str().unwrap().contains("error: no price for [token]"), "{excerpt}");
+    forge.world().checks[0]["log"] = Value::Null;
+    let evidence = column(&forge.report(&[]), "evidence");
+    assert!(evidence.ends_with("it has expired (HTTP 410)"), "{evidence}");
+
+    let rerun = |flags: &[&str]| forge.command(&["rerun", &forge.link()]).args(flags).run();
+    if api == Api::Bitbucket {
+        return assert!(rerun(&[]).stderr.contains("cannot run failed jobs again"));
+    }
+    assert_eq!(rerun(&["--dry-run"]).stdout, "would start attempt 2 of test\n");
+    assert_eq!([(); 2].map(|()| rerun(&[]).code), [0, 0]);
+    let refused = rerun(&[]);
+    assert!(refused.code == 1 && refused.stderr.contains("has had 3 attempts"), "{refused}");
+    assert_eq!(forge.world().reruns, 2);
+}
+
+fn a_wait_outlasts_a_check_and_an_outage_and_never_waits_for_a_person(api: Api) {
+    let forge = Forge::start(api, |world| {
+        world.job("test", "IN_PROGRESS", None);
+        world.blocker = Some("approval");
+    });
+    let wait = |limit| {
+        forge
+            .command(&["pr", &forge.link(), "--ready", "--interval", "10ms", "--wait", limit])
+            .run()
+    };
+    assert!(
+        wait("30ms").stdout.starts_with("waiting: check-running (test), approval (a reviewer)\n")
+    );
+    let before = forge.requests().len();
+    let outcome = std::thread::scope(|scope| {
+        let waiting = scope.spawn(|| wait("1h"));
+        while forge.requests().len() < before + 12 {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        forge.play([Fault::status(401)]);
+        let mut world = forge.world();
+        (world.checks[0]["status"], world.checks[0]["conclusion"]) =
+            ("COMPLETED".into(), "SUCCESS".into());
+        drop(world);
+        waiting.join().unwrap()
+    });
+    assert!(outcome.code == 4 && outcome.stdout.starts_with("waiting: approval"), "{outcome}");
+}
+
+fn the_job_that_we_run_in_holds_nothing_up(api: Api) {
+    let forge = Forge::start(api, |world| _ = world.job("gate", "IN_PROGRESS", None));
+    let own = [("GITHUB_JOB", "gate"), ("CI_JOB_NAME", "gate"), ("BITBUCKET_BUILD_NUMBER", "1")];
+    let code = || forge.command(&["pr", &forge.link(), "--ready"]).envs(own).run().code;
+    assert_eq!(code(), 0);
+    forge.world().job("test", "IN_PROGRESS", None);
+    assert_eq!(code(), 4);
 }
 
 fn it_is_found_from_a_number_the_branch_or_the_pipeline(api: Api) {

@@ -26,7 +26,7 @@ fn a_thread_has_its_discussions_id_and_a_system_note_only_outdates_it() {
     assert_eq!(column(&report, "outdated"), "true null null null");
     assert_eq!(report["items"][0]["url"], forge.link().replace("/diffs", "#note_1001"));
     let text = forge.command(&["pr", "acme/tools/widgets!7"]).run().stdout;
-    assert!(text.starts_with("acme/tools/widgets!7: Cache the price list\n"), "{text}");
+    assert!(text.contains("\nacme/tools/widgets!7: Cache the price list\n"), "{text}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod mcp_codemap;
 mod mcp_pull_request;
 mod mcp_reply;
 mod mock;
+mod pr_brief;
 mod pr_fetch;
 mod pr_locate;
 mod pr_output;
@@ -21,10 +22,13 @@ mod pr_saved;
 #[path = "../support/project.rs"]
 mod project;
 mod query;
+mod readiness;
+mod readme;
 #[cfg(target_os = "linux")]
 mod recipes;
 mod remind;
 mod reply;
+mod reply_outcome;
 mod review;
 mod review_certain;
 mod review_fix;

@@ -24,7 +24,8 @@ fn the_policy_is_an_argument() {
 fn faults_are_tool_errors() {
     let github = Forge::github(|_| ());
     for (arguments, part) in [
-        (json!({}), "missing field `pull_request`"),
+        (json!({"pull_request": PR, "wait_seconds": 9_999}), "the most is 3600"),
+        (json!({"pull_request": PR, "path": "[a"}), "path: unclosed"),
         (json!({"pull_request": "widgets"}), "URL, OWNER/REPO#N"),
         (json!({"pull_request": "acme/widgets#8"}), "was not found"),
         (json!({"pull_request": PR, "cursor": "7"}), "call again without one"),
@@ -87,4 +88,48 @@ fn a_long_text_is_cut_and_stays_available_by_id() {
         arguments["cursor"] = page["next_cursor"].clone();
     }
     assert_eq!(raw, body);
+}
+
+#[test]
+fn a_wait_on_the_branchs_pull_request_tells_its_progress_and_can_be_cancelled() {
+    let github = Forge::github(|world| _ = world.job("test", "IN_PROGRESS", None));
+    let mut server = github.command(&["mcp"]);
+    github.in_pipeline(&mut server);
+    let mut session = Session::start(server);
+    let wait = |id: u32, seconds: u32| {
+        let params = json!({"name": "triage_pull_request", "arguments": {"wait_seconds": seconds}, "_meta": {"progressToken": id}});
+        format!(
+            "{}\n",
+            json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+        )
+    };
+    session.send(&(HANDSHAKE.to_owned() + &wait(1, 3_600)));
+    session.next();
+    assert_eq!(session.next()["params"]["message"], "waiting: check-running (test)");
+    let cancel =
+        json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}});
+    session.send(&format!("{cancel}\n{}", wait(2, 10)));
+    assert_eq!(session.next()["params"]["progressToken"], 2);
+    github.world().checks.clear();
+    let answer = std::iter::repeat_with(|| session.next()).find(|message| message["id"] == 2);
+    assert_eq!(answer.unwrap()["result"]["structuredContent"]["status"], "ready");
+}
+
+#[test]
+fn the_prompt_names_only_tools_and_arguments_that_exist() {
+    let github = Forge::github(|_| ());
+    let ask = |method: &str, params: Value| {
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+        exchange(github.command(&["mcp", "--allow-write"]), format!("{request}\n")).remove(0)
+    };
+    let name = ask("prompts/list", json!({}))["result"]["prompts"][0]["name"].take();
+    let prompt = ask("prompts/get", json!({"name": name, "arguments": {"pull_request": PR}}));
+    let text = prompt["result"]["messages"][0]["content"]["text"].as_str().unwrap();
+    let tools = ask("tools/list", json!({})).to_string();
+    let mut names = text.split('`').skip(1).step_by(2).filter(|code| !code.contains([' ', '#']));
+    assert_eq!(
+        (name, names.find(|name| !tools.contains(&format!("\"{name}\"")))),
+        (json!("address_feedback"), None)
+    );
+    assert!(text.contains(PR) && ask("prompts/get", json!({"name": "other"}))["error"].is_object());
 }

@@ -32,7 +32,7 @@ fn every_list_is_paged_to_its_end() {
             if nth <= 150 {
                 world.review("bob", "COMMENTED", "Thanks!");
                 world.comment("bob", "Thanks!");
-                world.check(&format!("job {nth}"), "FAILURE");
+                world.check(&format!("job {nth}"), "FAILURE")["databaseId"].take();
             }
         }
     });
@@ -73,9 +73,9 @@ fn only_the_latest_run_of_a_check_counts_and_never_our_own_job() {
         world.check("gate", "FAILURE");
         world.checks.push(json!({"id": "S1", "context": "licence", "state": "ERROR"}));
     });
-    assert_eq!(column(&github.report(&[]), "id"), "K3 K2 K1 K8 S1");
+    assert_eq!(column(&github.report(&[]), "id"), "K3 K4 K2 K1 K8 S1");
     let in_job = github.command(&["pr", PR, "--format=json"]).env("GITHUB_JOB", "gate").run();
-    assert_eq!(column(&in_job.json(), "id"), "K3 K2 K1 S1");
+    assert_eq!(column(&in_job.json(), "id"), "K3 K4 K2 K1 S1");
 }
 
 #[test]

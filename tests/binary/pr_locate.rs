@@ -20,7 +20,7 @@ fn pr(directory: &Path, arguments: &[&str], variables: &[(&str, &str)]) -> Outco
 
 #[track_caller]
 fn assert_found(outcome: &Outcome) {
-    assert!(outcome.stdout.starts_with("acme/widgets#7: Cache"), "{outcome}");
+    assert!(outcome.stdout.contains("\nacme/widgets#7: Cache"), "{outcome}");
 }
 
 #[test]

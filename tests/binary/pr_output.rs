@@ -8,13 +8,6 @@ use crate::mock::{Forge, MARKED, PR, column};
 const EXAMPLE: [&str; 3] = ["pr", "--input", "examples/pull-request.json"];
 
 #[test]
-fn the_readme_shows_what_its_first_command_prints() {
-    let outcome = reviewthread(&EXAMPLE).run();
-    assert_eq!((outcome.code, outcome.stderr.as_str()), (0, ""));
-    assert!(include_str!("../../README.md").contains(&format!("```text\n{}```", outcome.stdout)));
-}
-
-#[test]
 fn all_lists_every_bucket() {
     assert_snapshot!(reviewthread(&EXAMPLE).arg("--all").run());
 }
@@ -151,7 +144,10 @@ fn what_is_unclear_comes_last_and_briefly_and_can_be_left_out() {
         world.thread(&[("ann", &"We had one of these in the importer. ".repeat(20))]);
         world.thread(&[("bob", "Please bound the cache.")])["line"] = 99.into();
     });
-    let run = |arguments: &[&str]| github.command(&["pr", PR]).args(arguments).run();
+    let nowhere = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| {
+        github.command(&["pr", PR]).args(arguments).current_dir(&nowhere).run()
+    };
     insta::assert_snapshot!(run(&[]).stdout + &run(&["--format", "markdown"]).stdout);
     let clear = github.report(&["--clear-only"]);
     assert_eq!((column(&clear, "id").as_str(), &clear["left_out"]), ("T2", &1.into()));

@@ -34,7 +34,10 @@ fn comment_text_reaches_the_command_on_stdin_alone() {
     );
     assert_eq!(outcome.stderr, "chatter\nwarning: the command failed (exit status: 7)\n");
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
-    assert_eq!(read("brief"), github.command(&["pr", PR, "--format", "markdown"]).run().stdout);
+    assert_eq!(
+        read("brief"),
+        github.command(&["pr", PR, "--format", "markdown"]).current_dir(&folder).run().stdout
+    );
     assert!(!read("variables").contains("zebra"));
     assert!(read("variables").contains("REVIEWTHREAD_PR=https://github.com/acme/widgets/pull/7\n"));
 }
@@ -219,4 +222,31 @@ fn an_agent_that_answers_without_the_marker_is_bounded_too() {
         event
     };
     assert_eq!([(); 3].map(round).join(" "), "dispatch dispatch max-rounds");
+}
+
+#[test]
+fn one_round_answers_a_bots_whole_review_and_the_watch_ends_at_ready() {
+    let github = Forge::github(|world| {
+        world.thread(&[("ann", "Why?")]);
+        world.eyes = vec!["lintwise"];
+    });
+    assert_eq!([(); 2].map(|()| from_cron(&github, &[])), ["waiting", "-"]);
+    let mut session = Session::start(watch(&github, &["--until", "ready"]));
+    assert_eq!(session.next()["waiting_on"][0]["name"], "lintwise");
+    github.world().thread(&[("lintwise[bot]", "The handle leaks.")]);
+    github.world().eyes.clear();
+    assert_eq!(session.next()["items"], json!(["T1", "T2"]));
+    github.world().threads.clear();
+    while session.next()["event"] != "ready" {}
+    assert_eq!(session.end(), Some(0));
+}
+
+#[test]
+fn a_command_that_cannot_be_started_ends_it_and_costs_no_round() {
+    let github = Forge::github(|world| _ = world.comment("ann", "Why?"));
+    for command in ["no-such-agent", "./Cargo.toml"] {
+        let outcome = watch(&github, &["--exec", command]).run();
+        assert!(outcome.code == 1 && outcome.stderr.contains(command), "{outcome}");
+    }
+    assert_eq!(from_cron(&github, &[]), "dispatch");
 }

@@ -16,6 +16,7 @@ mod followup_watch;
 #[cfg(feature = "codemap")]
 #[path = "../support/project.rs"]
 mod project;
+mod readiness_spec;
 #[path = "../support/triage_cases.rs"]
 mod triage_cases;
 #[path = "../support/triage_model.rs"]

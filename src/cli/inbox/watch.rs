@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::Arguments;
-use crate::cli::outage::Outage;
 use crate::cli::output::{self, Format};
 use crate::cli::signals::Signals;
 use crate::cli::{Failure, error};
 use crate::feedback::ItemId;
+use crate::forge::Poller;
 use crate::inbox::{Drafting, Entry, Inbox, Scope, Status};
 use crate::plain;
 
@@ -25,8 +25,8 @@ pub(super) async fn run(inbox: &mut Inbox, arguments: &Arguments) -> Result<(), 
 
 async fn keep_polling(inbox: &mut Inbox, arguments: &Arguments) -> Result<(), Failure> {
     let model = if arguments.draft { arguments.drafter.model()? } else { None };
-    let (root, mut outage) =
-        (arguments.drafter.directory.root(), Outage::new(arguments.interval, false));
+    let (root, mut poller) =
+        (arguments.drafter.directory.root(), Poller::every(arguments.interval, error::warn));
     // At the start, what needs you is news, and what is settled is not.
     let mut seen: Seen = inbox
         .view(Scope::All)?
@@ -36,21 +36,9 @@ async fn keep_polling(inbox: &mut Inbox, arguments: &Arguments) -> Result<(), Fa
         .map(summary)
         .collect();
     loop {
-        let mut pause = arguments.interval;
-        let polled = inbox.poll(arguments.recheck_after).await;
-        let may_draft = arguments.draft && polled.is_ok();
-        match polled {
-            Ok(warnings) => {
-                for warning in &warnings {
-                    error::warn(warning);
-                }
-                outage.note_success();
-            }
-            Err(error) => {
-                let waited = error.of_forge().and_then(|cause| outage.pause_after(cause));
-                pause = waited.ok_or(error)?;
-            }
-        }
+        let warnings = poller.once(inbox.poll(arguments.recheck_after)).await?;
+        warnings.iter().flatten().for_each(|warning| error::warn(warning));
+        let may_draft = arguments.draft && warnings.is_some();
         let mut undrafted = if may_draft { inbox.untried()? } else { Vec::new() }.into_iter();
         loop {
             if let Err(cause) = log(&inbox.view(Scope::All)?.rows, &mut seen, arguments.format) {
@@ -62,7 +50,6 @@ async fn keep_polling(inbox: &mut Inbox, arguments: &Arguments) -> Result<(), Fa
                 error::warn(&format!("{reference}: {error}"));
             }
         }
-        tokio::time::sleep(pause).await;
     }
 }
 

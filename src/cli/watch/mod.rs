@@ -7,14 +7,12 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use serde::Serialize;
-use tokio::time::sleep;
 
-use super::outage::Outage;
 use super::signals::Signals;
 use super::{Failure, error, output, runtime, settings};
-use crate::feedback::{Conversation, Login, Policy, PullRequest};
+use crate::feedback::{Conversation, Login, Policy, PullRequest, Report};
 use crate::followup::{Event, Memory, Watch};
-use crate::forge::{Environment, Reference, Remote};
+use crate::forge::{Environment, Poller, Reference, Remote};
 use crate::plain;
 
 const PENDING_REVIEW: &str =
@@ -24,11 +22,11 @@ const BUSY: &str = "another watch on this machine is running a round for this pu
 /// Poll a pull request, and hand what is new to an agent
 #[derive(clap::Args)]
 #[command(after_help = "\
-Prints one JSON line for each event: dispatch, held, escalated, merged or closed.
-Ends with exit code 0 when the pull request is merged or closed, and on Ctrl-C.
+Prints one JSON line for each event: dispatch, waiting, held, escalated, ready, merged or closed.
+Ends with exit code 0 when the pull request is merged or closed, at --until, and on Ctrl-C.
 
 Example:
-  reviewthread watch acme/widgets#7 --interval 2m --exec ./run-agent.sh")]
+  reviewthread watch acme/widgets#7 --until ready --exec ./run-agent.sh")]
 pub(super) struct Arguments {
     /// OWNER/REPO#N, a URL or a number [default: the current branch's pull request]
     #[arg(value_name = "REF", value_parser = settings::reference)]
@@ -41,6 +39,14 @@ pub(super) struct Arguments {
     /// Poll once, run at most one round, and stop
     #[arg(long)]
     once: bool,
+
+    /// End here, and not only when it is merged or closed
+    #[arg(long, value_enum, value_name = "STATUS")]
+    until: Option<Until>,
+
+    /// Keep each brief to this size, by shortening bots' lesser items
+    #[arg(long, value_name = "BYTES", default_value_t = Report::BRIEF_BYTES)]
+    budget: usize,
 
     /// Run this shell command for each dispatch, with the brief on its standard input
     #[arg(long, value_name = "COMMAND", value_parser = clap::builder::NonEmptyStringValueParser::new())]
@@ -73,36 +79,44 @@ pub(super) struct Arguments {
     reading: settings::Reading,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Until {
+    /// It can be merged
+    Ready,
+}
+
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let watch = Watch::new(arguments.reading.options(arguments.policy)?)
         .trusting(arguments.trust.iter().cloned())
-        .with_max_rounds(arguments.max_rounds);
+        .with_max_rounds(arguments.max_rounds)
+        .with_budget(arguments.budget);
+    let watch = match arguments.until {
+        Some(Until::Ready) => watch.until_ready(),
+        None => watch,
+    };
     let reference = arguments.within.complete(arguments.reference.as_ref());
     runtime::block_on(async {
         let mut signals = Signals::listen()?;
         let environment = Environment::of_process();
-        let mut outage = Outage::new(arguments.interval, arguments.once);
-        let locate = outage.ride_out(async || Remote::locate(&reference, &environment).await);
+        let limit = if arguments.once { Duration::ZERO } else { Duration::MAX };
+        let new_poller = || Poller::every(arguments.interval, error::warn).lasting(limit);
+        let (mut locating, mut poller) = (new_poller(), new_poller());
+        let locate = locating.next(|| Remote::locate(&reference, &environment));
         let Some(remote) = signals.unless_stopped(locate).await.transpose()? else { return Ok(()) };
+        let read = async || {
+            let mut conversation = remote.snapshot().await?;
+            if arguments.exec.is_some() {
+                remote.add_working_copy(&mut conversation);
+            }
+            remote.confirm_members(&mut conversation).await.map(|()| conversation)
+        };
         let mut watcher =
             Watcher { arguments, environment, watch, is_fresh: true, warned: Vec::new() };
-        let mut pause = Duration::ZERO;
-        loop {
-            let read = async || {
-                let mut conversation = remote.conversation().await?;
-                remote.confirm_members(&mut conversation).await.map(|()| conversation)
-            };
-            let poll = async {
-                sleep(pause).await;
-                outage.ride_out(read).await
-            };
-            let Some(conversation) = signals.unless_stopped(poll).await.transpose()? else { break };
-            outage.note_success();
-            if watcher.take_poll(conversation, &mut signals).await?.is_break() || arguments.once {
-                break;
-            }
-            pause = arguments.interval;
-        }
+        while let Some(conversation) =
+            signals.unless_stopped(poller.next(read)).await.transpose()?
+            && watcher.take_poll(conversation, &mut signals).await?.is_continue()
+            && !poller.is_over()
+        {}
         Ok::<(), Failure>(())
     })
 }
@@ -146,8 +160,8 @@ impl Watcher<'_> {
         }
         let memory = memory.flatten();
         memory.iter().filter(|_| resets).try_for_each(Memory::forget)?;
-        let memory = memory.filter(|_| remembers);
-        memory.iter().try_for_each(|memory| memory.restore(&mut self.watch))?;
+        let mut memory = memory.filter(|_| remembers);
+        memory.iter_mut().try_for_each(|memory| memory.restore(&mut self.watch))?;
         let events = self.watch.observe(&conversation);
         // Before the round, so that one which is cut off counts too.
         memory.iter().try_for_each(|memory| match events[..] {
@@ -156,14 +170,16 @@ impl Watcher<'_> {
         })?;
         if std::mem::take(&mut self.is_fresh) && self.watch.parked() > 0 {
             let items = output::counted(self.watch.parked(), "escalated item");
-            error::note(&format!("{items} will wait until a person writes, or for --reset"));
+            error::note(&format!("{items} will wait until a person writes"));
         }
-        let flow = act(&events, &conversation, self.arguments, signals).await?;
-        if let (Some(memory), Some(Event::Dispatch(_))) = (memory, events.last()) {
+        let flow = act(&events, &conversation, self.arguments, signals).await;
+        if flow.is_err() {
+            memory.iter().try_for_each(Memory::undo)?;
+        } else if let (Some(memory), Some(Event::Dispatch(_))) = (memory, events.last()) {
             self.watch.end_round(crate::feedback::Time::now());
             memory.save(&self.watch)?;
         }
-        Ok(flow)
+        flow
     }
 }
 
@@ -179,7 +195,7 @@ async fn act(
             return output::outcome(Err(cause)).map(ControlFlow::Break);
         }
         match (event, &arguments.exec) {
-            (Event::Merged | Event::Closed, _) => return Ok(ControlFlow::Break(())),
+            (Event::Ready | Event::Merged | Event::Closed, _) => return Ok(ControlFlow::Break(())),
             (Event::Dispatch(dispatch), Some(command)) => {
                 return round::run(command, dispatch, pull_request, arguments.timeout, signals)
                     .await;

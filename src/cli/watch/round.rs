@@ -12,7 +12,7 @@ use crate::process::{self, Ending, Job};
 
 const GRACE: Duration = Duration::from_secs(5);
 
-/// Breaks when a signal ended the round. How the command fared decides nothing.
+/// Breaks when a signal ended the round. Once the command has started, how it fares decides nothing.
 pub(super) async fn run(
     line: &str,
     dispatch: &Dispatch,
@@ -29,6 +29,11 @@ pub(super) async fn run(
     let ending = Job { command, input: &dispatch.brief, limit, grace: GRACE }.run(signals.next());
     match ending.await.map_err(|cause| Failure::new(format!("cannot run the command: {cause}")))? {
         Ending::Exited(status) if status.success() => {}
+        Ending::Exited(status) if process::was_not_started(status) => {
+            let message = format!("the shell could not start the command of --exec ({status})");
+            return Err(Failure::new(message)
+                .with_hint("check its name, the PATH, and that it is executable".to_owned()));
+        }
         Ending::Exited(status) => error::warn(&format!("the command failed ({status})")),
         Ending::TimedOut => {
             error::warn(&format!("the command is stopped, as it took more than {limit:.0?}"));

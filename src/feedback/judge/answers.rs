@@ -12,8 +12,7 @@ use super::quotes::{QUOTE_WORDS, Writers};
 use super::remark::Remark;
 use super::ruling::Open;
 use crate::feedback::reading::{Answer, Finding, Manner, Response, is_for_the_merge, location};
-use crate::feedback::signing::Signature;
-use crate::feedback::{ItemId, Login, Post, Proof, ReviewState, Seen, Time};
+use crate::feedback::{Disposition, ItemId, Login, Post, Proof, ReviewState, Seen, Time};
 
 const TITLE_WORDS: usize = 4;
 
@@ -33,6 +32,7 @@ pub(super) struct MarkedAnswer<'a> {
     pub(super) post: &'a Post,
     seen: Option<Seen>,
     pub(super) commit: Option<String>,
+    outcome: Option<Disposition>,
 }
 
 /// How a person's comment asks.
@@ -77,6 +77,8 @@ pub(super) struct Answers<'a> {
     /// The author's last comment that may answer anyone, and the last that speaks of all the feedback.
     last_possible: Option<usize>,
     last_blanket: Option<usize>,
+    /// The last remark of a person with a say, once something has been left to one.
+    last_person: Option<usize>,
     /// The remarks that come straight after a question of the author's.
     after_questions: HashSet<usize>,
     /// The remarks that quote another reviewer, and not the author.
@@ -84,6 +86,11 @@ pub(super) struct Answers<'a> {
 }
 
 impl MarkedAnswer<'_> {
+    /// `None` when it leaves the items to a person.
+    pub(super) fn closing(&self) -> Option<Proof> {
+        (self.outcome != Some(Disposition::NeedsHuman)).then(|| Proof::marker(self.post))
+    }
+
     /// The time of the version of `post` that was answered, if it has been edited since.
     pub(super) fn read_until(&self, post: &Post) -> Option<Time> {
         let by_its_record = self
@@ -106,23 +113,31 @@ impl<'a> Answers<'a> {
         let mut answers = Self::default();
         let mut waiting: HashMap<&Login, Vec<usize>> = HashMap::new();
         let mut writers = Writers::default();
-        let (mut is_asked, mut last_speaker) = (false, None);
+        let (mut is_asked, mut last_speaker, mut is_left_to_a_person) = (false, None, false);
         for remark in
             remarks.iter().filter(|remark| remark.is_standing() && !remark.voice.post.task)
         {
             let (voice, position) = (&remark.voice, remark.position);
-            let Signature { answers: listed, seen, is_reminder } = voice.signature();
+            let signature = voice.signature();
+            let listed = &signature.answers;
             if !listed.is_empty() {
                 let answer = Rc::new(MarkedAnswer {
                     position,
                     post: voice.post,
-                    seen,
+                    seen: signature.seen.clone(),
                     commit: voice.reading.cited_commit(),
+                    outcome: signature.outcome,
                 });
                 answers.in_marker.extend(listed.iter().map(|id| (id.clone(), Rc::clone(&answer))));
             }
-            if cast.is_our_review(voice) || is_reminder {
+            if cast.is_our_review(voice) || signature.is_kept_up() {
                 continue;
+            }
+            is_left_to_a_person |= signature.outcome == Some(Disposition::NeedsHuman);
+            let speaks =
+                remark.has_something_to_say() || remark.state == Some(ReviewState::Approved);
+            if is_left_to_a_person && speaks && cast.is_a_persons_word(voice) {
+                answers.last_person = Some(position);
             }
             answers.asides.extend(writers.note(remark).then_some(position));
             if voice.marked || (voice.by_author && cast.logins_answer()) {
@@ -258,12 +273,21 @@ impl<'a> Answers<'a> {
         self.in_marker.get(id).map(Rc::as_ref).filter(|answer| answer.position > position)
     }
 
+    pub(super) fn awaits_a_person(&self, answer: &MarkedAnswer<'_>) -> bool {
+        answer.closing().is_none() && self.last_person < Some(answer.position)
+    }
+
+    /// What it says became of its items, while that holds.
+    pub(super) fn outcome_of(&self, answer: &MarkedAnswer<'_>) -> Option<Disposition> {
+        answer.outcome.filter(|_| answer.closing().is_some() || self.awaits_a_person(answer))
+    }
+
     /// Its writer's later approval. One that comes with a request, or leaves it for the merge, meets none.
     pub(super) fn approval(&self, remark: &Remark<'_>, points: &[String]) -> Option<Proof> {
         let (login, post) = (remark.voice.login(), remark.voice.post);
         let &(position, at) = self.approvals.get(login).filter(|_| !login.is_ghost())?;
         let is_same_visit = at
-            .zip(post.at.max(post.edited_at))
+            .zip(post.changed_at())
             .is_some_and(|(approved, asked)| approved.seconds_after(asked) < SAME_VISIT_SECONDS);
         let is_for_the_merge = points.iter().any(|point| is_for_the_merge(point));
         let lifts_it = match remark.state {

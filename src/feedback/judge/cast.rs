@@ -122,7 +122,13 @@ impl<'a> Cast<'a> {
     }
 
     pub(super) fn speech<'v>(&self, voice: &'v Voice<'_>) -> Speech<'v> {
-        voice.reading.speech(&[], &|mention| self.who(mention))
+        voice.reading.speech(&|mention| self.who(mention))
+    }
+
+    /// Whether a person with a say has written more than a command to a bot.
+    pub(super) fn is_a_persons_word(&self, voice: &Voice<'_>) -> bool {
+        let is_a_command = || self.speech(voice).harmless().is_some_and(|it| it.is_only_commands());
+        !(voice.by_tool || voice.by_stranger || voice.marked || is_a_command())
     }
 
     pub(super) fn who(&self, mention: &Login) -> Addressee {
@@ -191,7 +197,7 @@ impl Voice<'_> {
 }
 
 /// Sorts by time. A post with none keeps its place after the one before it.
-pub(super) fn in_time_order<T>(
+pub(in crate::feedback) fn in_time_order<T>(
     posts: impl Iterator<Item = T>,
     post: impl Fn(&T) -> &Post,
 ) -> Vec<T> {

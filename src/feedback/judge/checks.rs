@@ -1,25 +1,68 @@
-//! Failing checks as items, and the comments that belong to them.
+//! Failing checks and a conflict as items, and the comments that belong to a check.
+
+use std::collections::HashMap;
 
 use super::cast::{Cast, Voice};
 use super::draft::Draft;
-use super::table::CHECKS;
-use super::team;
-use crate::feedback::{Check, ItemKind, Login};
+use super::ruling::Open;
+use super::table::{BASE, CHECKS};
+use super::{echoes, team};
+use crate::feedback::{
+    Blocker, Check, CheckState, Conversation, ItemId, ItemKind, Login, Policy, Proof,
+};
 use crate::triage::AuthorKind;
+
+/// What the rules for checks test.
+pub(super) struct Facts {
+    pub(super) is_cancelled: bool,
+    /// That it only repeats a sibling's failure.
+    pub(super) repeats: Option<Proof>,
+    pub(super) open: Open,
+}
 
 /// Every workflow of a repository posts under this one login.
 pub(super) fn is_shared(login: &Login) -> bool {
     login.as_str() == "github-actions"
 }
 
-pub(super) fn draft(check: &Check, cast: &Cast<'_>) -> Draft {
+pub(super) fn drafts(conversation: &Conversation, cast: &Cast<'_>) -> Vec<Draft> {
+    let failing = || conversation.checks().filter(|check| check.state.is_failing());
+    if cast.options.policy == Policy::Pinned {
+        let failed = failing().filter(|check| check.state == CheckState::Failed);
+        return failed.map(|check| draft(check, None, cast)).collect();
+    }
+    let causes = echoes::causes(conversation);
+    let (mut drafts, mut places): (Vec<Draft>, HashMap<&ItemId, usize>) = Default::default();
+    for check in failing().filter(|check| !causes.contains_key(&check.id)) {
+        places.insert(&check.id, drafts.len());
+        drafts.push(draft(check, None, cast));
+    }
+    for (echo, &cause) in failing().filter_map(|echo| Some((echo, causes.get(&echo.id)?))) {
+        let original = places.get(&cause.id).map(|&at| &mut drafts[at].item);
+        // Where a team's rule has silenced the cause, its echo is all that is left to show.
+        let original = original.filter(|original| original.is_actionable());
+        let cause = original.map(|original| {
+            original.duplicates.push(echo.id.clone());
+            original.required = Some(original.required == Some(true) || echo.required);
+            cause
+        });
+        drafts.push(draft(echo, cause, cast));
+    }
+    let base = conversation.pull_request.base_branch.as_deref();
+    drafts.extend(conversation.merging.blockers.iter().filter_map(|it| of_base(it, base, cast)));
+    drafts
+}
+
+fn draft(check: &Check, cause: Option<&Check>, cast: &Cast<'_>) -> Draft {
     let kind = if cast.is_tool(&check.author) { AuthorKind::Bot } else { AuthorKind::Human };
-    let mut draft = Draft::new(
-        check.id.clone(),
-        ItemKind::Check,
-        (check.author.login.clone(), kind),
-        &CHECKS.judge(cast.options.policy, check),
-    );
+    let facts = Facts {
+        is_cancelled: check.state == CheckState::Cancelled,
+        repeats: cause.map(|cause| Proof::fact(&cause.name)),
+        open: Open::clear(check.why_no_log.clone().unwrap_or_default()),
+    };
+    let ruling = CHECKS.judge(cast.options.policy, &facts);
+    let mut draft =
+        Draft::new(check.id.clone(), ItemKind::Check, (check.author.login.clone(), kind), &ruling);
     let item = &mut draft.item;
     item.title = if check.summary.is_empty() {
         check.name.clone()
@@ -28,14 +71,30 @@ pub(super) fn draft(check: &Check, cast: &Cast<'_>) -> Draft {
     };
     (item.text, item.body, item.url) =
         (item.title.clone(), Some(item.title.clone()), check.url.clone());
+    (item.required, item.excerpt) = (Some(check.required), check.excerpt.clone());
+    item.duplicate_of = cause.map(|cause| cause.id.clone());
     team::apply(&mut draft, cast);
     draft
+}
+
+/// Its id is its rule's, as there is never more than one.
+fn of_base(blocker: &Blocker, base: Option<&str>, cast: &Cast<'_>) -> Option<Draft> {
+    let ruling = BASE.first(cast.options.policy, blocker)?;
+    let by = (Login::from("forge"), AuthorKind::Bot);
+    let mut draft = Draft::new(ruling.rule.id().into(), ItemKind::Merge, by, &ruling);
+    let base = base.unwrap_or("the base branch");
+    draft.item.title = match blocker {
+        Blocker::Conflict => format!("Merge or rebase on {base}, and resolve the conflicts"),
+        _ => format!("Merge or rebase on {base}, which has moved on"),
+    };
+    draft.item.text = draft.item.title.clone();
+    Some(draft)
 }
 
 /// The failing check that a tool's post is tied to: by coming from the check's own app, by linking
 /// to its run, or by naming it.
 pub(super) fn tied_to<'a>(voice: &Voice<'_>, checks: &'a [Check]) -> Option<&'a Check> {
-    checks.iter().filter(|_| voice.by_tool).find(|check| {
+    checks.iter().filter(|check| voice.by_tool && check.state == CheckState::Failed).find(|check| {
         let same_login = check.author.login == *voice.login();
         (same_login && !is_shared(voice.login()))
             || links_to(&voice.post.body, check)

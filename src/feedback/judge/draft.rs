@@ -8,13 +8,17 @@ use super::ruling::{Ground, Ruling};
 use crate::feedback::{Item, ItemId, ItemKind, Login, Time};
 use crate::triage::{AuthorKind, Verdict};
 
+/// A tool posts its summary and its inline comments within this time of each other.
+const SAME_ROUND_SECONDS: i64 = 600;
+
+/// How far apart two notes on the same code may sit.
+pub(super) const NEAR_LINES: u32 = 5;
+
 pub(super) struct Draft {
     pub(super) item: Item,
     pub(super) first_at: Option<Time>,
     pub(super) last_at: Option<Time>,
     pub(super) by_stranger: bool,
-    /// How many lines past its first a finding covers.
-    pub(super) span: u32,
     /// The open thread in which a finding was also posted.
     pub(super) inline_twin: Option<ItemId>,
     terms: OnceCell<Terms>,
@@ -43,12 +47,17 @@ impl Draft {
             path: None,
             line: None,
             start_line: None,
+            end_line: None,
             side: None,
             outdated: None,
             parent: None,
             duplicate_of: None,
             duplicates: Vec::new(),
             addressed_in: None,
+            outcome: None,
+            required: None,
+            excerpt: None,
+            hunk: None,
             title: String::new(),
             text: String::new(),
             body: None,
@@ -60,7 +69,6 @@ impl Draft {
             first_at: None,
             last_at: None,
             by_stranger: false,
-            span: 0,
             inline_twin: None,
             terms: OnceCell::new(),
         };
@@ -84,6 +92,17 @@ impl Draft {
     /// Of its text, which must be in place by then.
     pub(super) fn terms(&self) -> &Terms {
         self.terms.get_or_init(|| Terms::of(&self.item.text))
+    }
+
+    /// How many lines past its first a finding covers.
+    pub(super) fn span(&self) -> u32 {
+        self.item.end_line.zip(self.item.line).map_or(0, |(last, first)| last.saturating_sub(first))
+    }
+
+    /// Whether it came well after the last word on `other`, and so says that the fault is still there.
+    pub(super) fn is_raised_after(&self, other: &Self) -> bool {
+        let times = self.first_at.zip(other.last_at);
+        times.is_some_and(|(raised, last)| raised.seconds_after(last) > SAME_ROUND_SECONDS)
     }
 
     /// The only place where an item gets its verdict.

@@ -6,15 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use super::draft::Draft;
-use super::finding::SAME_ROUND_SECONDS;
+use super::draft::{Draft, NEAR_LINES};
 use super::likeness::{Terms, hash};
-use super::ruling::{Ground, Open, Ruling};
+use super::ruling::{Open, Ruling};
 use super::table::REPEATS;
-use crate::feedback::{ItemId, ItemKind, Login, Policy, Proof, Rule, Severity};
+use crate::feedback::{Item, ItemId, ItemKind, Login, Policy, Proof, Rule, Severity};
 use crate::triage::AuthorKind;
 
-const NEAR_LINES: u32 = 5;
 /// Tools put what concerns a whole file on its first line, so that line says little.
 const WHOLE_FILE: Option<u32> = Some(1);
 const MAX_SPAN: u32 = 40;
@@ -78,13 +76,8 @@ fn settle_copies(drafts: &mut [Draft], policy: Policy) {
     });
     let copies = open.filter_map(|(at, draft)| {
         let (original, how) = answered.nearby(draft, drafts, |original| {
-            // One that comes after the answer says that the fault is still there.
-            let is_raised_again = draft
-                .first_at
-                .zip(original.last_at)
-                .is_some_and(|(raised, last)| raised.seconds_after(last) > SAME_ROUND_SECONDS);
             original.item.author != draft.item.author
-                && !is_raised_again
+                && !draft.is_raised_after(original)
                 && !original.terms().conflict(draft.terms())
         })?;
         Some((at, Likeness { original: drafts[original].item.id.clone(), how, is_answered: true }))
@@ -96,9 +89,10 @@ fn settle_copies(drafts: &mut [Draft], policy: Policy) {
 
 pub(super) fn join(drafts: &mut [Draft], policy: Policy) {
     settle_copies(drafts, policy);
-    let mut open: Vec<usize> = (0..drafts.len())
-        .filter(|&at| drafts[at].item.is_actionable() && drafts[at].item.kind != ItemKind::Check)
-        .collect();
+    // What waits for a person is handed to no agent, so it must not stand for anything else.
+    let may_join =
+        |item: &Item| item.is_actionable() && item.kind.is_said() && item.rule != Rule::NeedsHuman;
+    let mut open: Vec<usize> = (0..drafts.len()).filter(|&at| may_join(&drafts[at].item)).collect();
     // The one that stays is the best place to answer: a live thread, a person's, the earliest.
     // No stranger's stands in for anyone else's.
     open.sort_by_key(|&at| {
@@ -118,11 +112,9 @@ pub(super) fn join(drafts: &mut [Draft], policy: Policy) {
     for (at, (original, how)) in repeats {
         let (id, severity) = (drafts[at].item.id.clone(), drafts[at].item.severity);
         if drafts[original].item.unclear && !drafts[at].item.unclear {
-            let (rule, ground) = (
-                drafts[original].item.rule,
-                Ground::Open(Open::clear(format!("{id} asks the same"))),
-            );
-            drafts[original].rule(&Ruling { rule, ground });
+            let why = Open::clear(format!("{id} asks the same"));
+            let ruling = Ruling::open(drafts[original].item.rule, why);
+            drafts[original].rule(&ruling);
         }
         let kept = &mut drafts[original].item;
         kept.duplicates.push(id);
@@ -179,7 +171,7 @@ impl<'a> Originals<'a> {
             (path, Some(line), 0)
                 ..=(
                     path,
-                    Some(line.saturating_add(draft.span.min(MAX_SPAN) + NEAR_LINES)),
+                    Some(line.saturating_add(draft.span().min(MAX_SPAN) + NEAR_LINES)),
                     usize::MAX,
                 ),
         );

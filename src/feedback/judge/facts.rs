@@ -9,9 +9,6 @@ use super::ruling::Open;
 use crate::feedback::reading::{Addressee, Courtesy, Force, Harmless, Point, quote};
 use crate::feedback::{Check, Proof, ReviewState};
 
-/// A tool's longer comment is not read for courtesy.
-const MAX_PRAISE_BYTES: usize = 200;
-
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact that one rule tests")]
 pub(super) struct Facts {
@@ -22,6 +19,7 @@ pub(super) struct Facts {
     pub(super) marker: Option<Proof>,
     pub(super) is_authors_own: bool,
     pub(super) named: Option<Proof>,
+    pub(super) needs_a_person: bool,
     pub(super) approval: Option<Proof>,
     pub(super) answer: Option<Proof>,
     pub(super) later_report: Option<Proof>,
@@ -38,8 +36,8 @@ pub(super) struct Facts {
     pub(super) restatement: Option<Proof>,
     pub(super) harmless: Option<Harmless>,
     pub(super) layout: Option<Proof>,
-    /// A person's sentence that is shown to ask.
-    pub(super) request: Option<String>,
+    /// A person's sentence is shown to ask.
+    pub(super) asks: bool,
     shape: Shape,
     /// What has happened since, which says more than its words do.
     pub(super) since: Option<Open>,
@@ -97,8 +95,9 @@ impl Judge<'_> {
         let edit = |answered| self.cast.edit_since(voice, answered);
         if let Some(answer) = marked {
             facts.since = answer.read_until(post).and_then(edit);
-            facts.named = (facts.since.is_none() && !answer.missed_all_of(post))
-                .then(|| Proof::marker(answer.post));
+            let stands = facts.since.is_none() && !answer.missed_all_of(post);
+            facts.named = answer.closing().filter(|_| stands);
+            facts.needs_a_person = stands && self.answers.awaits_a_person(answer);
         }
         if let Some((proof, at)) = spoken.filter(|_| facts.named.is_none()) {
             facts.since = at.filter(|&at| post.edited_at > Some(at)).and_then(edit);
@@ -123,12 +122,8 @@ impl Judge<'_> {
         facts.is_blank = remark.voice.reading.is_blank();
         facts.is_all_findings =
             !remark.findings.is_empty() && (harmless.is_some() || speech.is_empty());
-        let request = if remark.state.is_some() {
-            speech.request()
-        } else {
-            speech.request_in_conversation()
-        };
-        facts.request = request.or_else(|| assents.then(String::new));
+        facts.asks = assents
+            || if remark.state.is_some() { speech.asks() } else { speech.asks_in_conversation() };
         facts.harmless = harmless.filter(|_| !assents);
         let is_to_a_tool = || {
             remark
@@ -224,9 +219,8 @@ impl Judge<'_> {
                 .find(|point| point.force > Force::Unread)
                 .map(|point| quote(&point.sentence)))
             .map(Proof::layout);
-        facts.harmless = (voice.reading.length() <= MAX_PRAISE_BYTES)
-            .then(|| remark.speech(self.cast).harmless())
-            .flatten();
+        facts.harmless =
+            voice.reading.is_brief().then(|| remark.speech(self.cast).harmless()).flatten();
         facts.unread.take_if(|_| facts.harmless.is_some());
         let parts = signs
             .parts

@@ -2,23 +2,23 @@
 
 use std::collections::HashSet;
 
+use super::answers::MarkedAnswer;
 use super::draft::Draft;
 use super::facts::Judge;
 use super::remark::Remark;
 use super::ruling::{Open, Ruling};
 use super::table::FINDINGS;
 use super::team;
+use crate::feedback::marker::lasting_hash;
 use crate::feedback::reading::{Finding, Gate};
 use crate::feedback::{ItemId, ItemKind, Proof};
-
-/// A tool posts its summary and its inline comments within this time of each other.
-pub(super) const SAME_ROUND_SECONDS: i64 = 600;
 
 /// What the rules for findings test.
 #[derive(Default)]
 pub(super) struct Facts {
     pub(super) named: Option<Proof>,
     pub(super) is_crossed_off: bool,
+    pub(super) needs_a_person: bool,
     pub(super) later_run: Option<Proof>,
     pub(super) answer: Option<Proof>,
     pub(super) approval: Option<Proof>,
@@ -52,7 +52,8 @@ pub(super) fn drafts(
             .chain(&first_id)
             .find_map(|id| answers.by_marker(id, remark.position));
         let mut facts = Facts {
-            named: marked.map(|answer| Proof::marker(answer.post)),
+            named: marked.and_then(MarkedAnswer::closing),
+            needs_a_person: marked.is_some_and(|answer| answers.awaits_a_person(answer)),
             is_crossed_off: finding.addressed,
             later_run: later_report
                 .filter(|_| remark.signs.gate.as_ref().is_some_and(Gate::is_a_failed_run))
@@ -70,20 +71,19 @@ pub(super) fn drafts(
         let mut draft = Draft::by(voice, id, ItemKind::Finding, &judged(&facts));
         let item = &mut draft.item;
         (item.parent, item.severity) = (Some(voice.post.id.clone()), finding.severity);
-        (item.path, item.line, draft.span) =
-            (finding.place.path.clone(), finding.place.line, finding.place.span);
+        let place = &finding.place;
+        (item.path, item.line) = (place.path.clone(), place.line);
+        item.end_line =
+            place.line.filter(|_| place.span > 0).map(|it| it.saturating_add(place.span));
         (item.title, item.text) = (finding.title.clone(), finding.text.clone());
         item.addressed_in = marked.and_then(|answer| answer.commit.clone());
-        let twin = inline
+        item.outcome = marked.and_then(|answer| answers.outcome_of(answer));
+        match inline
             .twin(&draft)
-            .map(|thread| (thread.item.id.clone(), thread.item.is_actionable(), thread.last_at));
-        match twin {
+            .map(|it| (it.item.id.clone(), it.item.is_actionable(), draft.is_raised_after(it)))
+        {
             Some((thread, true, _)) => draft.inline_twin = Some(thread),
-            Some((thread, false, last_at)) => {
-                let is_raised_again = draft
-                    .first_at
-                    .zip(last_at)
-                    .is_some_and(|(raised, last)| raised.seconds_after(last) > SAME_ROUND_SECONDS);
+            Some((thread, false, is_raised_again)) => {
                 facts.settled_thread = (!is_raised_again).then(|| Proof::fact(thread.as_str()));
                 draft.rule(&judged(&facts));
             }
@@ -95,15 +95,11 @@ pub(super) fn drafts(
     remark.findings.iter().map(draft).collect()
 }
 
-/// `PARENT-HASH`, which outlives edits to the rest of the parent. Answers on the forge hold these
-/// ids, so the hash (32-bit FNV-1a) can never change.
+/// `PARENT-HASH`, which outlives edits to the rest of the parent.
 fn id_of(parent: &ItemId, finding: &Finding, title: &str) -> ItemId {
     let path = finding.place.path.as_deref().unwrap_or_default();
     let key = format!("{path}:{}:{title}", finding.place.line.unwrap_or_default());
-    let hash = key
-        .bytes()
-        .fold(0x811C_9DC5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
-    format!("{parent}-{hash:08x}").into()
+    format!("{parent}-{}", lasting_hash(&key)).into()
 }
 
 fn unique(mut id: ItemId, taken: &mut HashSet<ItemId>) -> ItemId {

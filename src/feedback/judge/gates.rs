@@ -29,7 +29,7 @@ impl<'a> LaterReports<'a> {
             .iter()
             .rev()
             .take(MAX_TRIED)
-            .filter(|(later, _)| later.at.max(later.edited_at) >= post.edited_at);
+            .filter(|(later, _)| later.changed_at() >= post.edited_at);
         let replacement = next
             .find(|(_, later)| is_of_its_kind(later) && later.takes_in(gate))
             .map(|&(later, _)| &later.id);

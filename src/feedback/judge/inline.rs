@@ -3,12 +3,9 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use super::draft::Draft;
+use super::draft::{Draft, NEAR_LINES};
 use super::likeness::{Terms, hash, shingles};
 use crate::feedback::{ItemKind, Login};
-
-/// How far past a finding's lines its thread may sit.
-const NEAR_LINES: u32 = 5;
 
 /// The percentage of a sentence's terms that its writer's threads must hold.
 const RESTATED: usize = 50;
@@ -48,9 +45,9 @@ impl<'a> Inline<'a> {
         let by_line =
             self.by_title.get(&(&item.author, item.path.as_deref(), title_key(&item.title)))?;
         // A thread sits on the last line of its range, and a finding gives the first.
-        let reach = item
-            .line
-            .map_or(u32::MAX, |line| line.saturating_add(finding.span).saturating_add(NEAR_LINES));
+        let reach = item.line.map_or(u32::MAX, |line| {
+            line.saturating_add(finding.span()).saturating_add(NEAR_LINES)
+        });
         by_line
             .range(item.line..=Some(reach))
             .next()

@@ -6,11 +6,13 @@ mod cast;
 mod checks;
 mod draft;
 mod duplicates;
+mod echoes;
 mod facts;
 mod finding;
 mod gates;
 mod inline;
 mod likeness;
+mod noted;
 mod pinned;
 mod quotes;
 mod remark;
@@ -21,8 +23,9 @@ mod team;
 mod thread;
 mod walk;
 
-use super::{Conversation, Item, ItemId, Options, Policy};
+use super::{Check, CheckState, Conversation, Item, ItemId, Options, Policy};
 use cast::Cast;
+pub(super) use cast::in_time_order;
 use draft::Draft;
 
 pub(super) fn items(conversation: &Conversation, options: &Options) -> Vec<Item> {
@@ -31,14 +34,14 @@ pub(super) fn items(conversation: &Conversation, options: &Options) -> Vec<Item>
     if options.policy == Policy::Pinned {
         pinned::overrule(&mut drafts, conversation, &cast);
     } else {
+        noted::close(&mut drafts, conversation, &cast);
         duplicates::join(&mut drafts, options.policy);
     }
     drafts.into_iter().map(|draft| draft.item).collect()
 }
 
 fn drafts<'a>(conversation: &'a Conversation, cast: &Cast<'a>) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> =
-        conversation.failing_checks.iter().map(|check| checks::draft(check, cast)).collect();
+    let mut drafts = checks::drafts(conversation, cast);
     drafts.extend(conversation.threads.iter().filter_map(|each| thread::draft(each, cast)));
     let (remarks, blanket_at) = remarks::drafts(conversation, &inline::Inline::of(&drafts), cast);
     for draft in &mut drafts {
@@ -46,6 +49,18 @@ fn drafts<'a>(conversation: &'a Conversation, cast: &Cast<'a>) -> Vec<Draft> {
     }
     drafts.extend(remarks);
     drafts
+}
+
+/// The failing checks that do not merely repeat another, and whose logs therefore say why.
+pub(crate) fn checks_to_explain(conversation: &Conversation) -> Vec<&Check> {
+    let causes = echoes::causes(conversation);
+    let is_own = |check: &&Check| check.state.is_failing() && !causes.contains_key(&check.id);
+    conversation.checks().filter(is_own).collect()
+}
+
+/// How many were cancelled by something other than a sibling's failure.
+pub(super) fn cancelled_checks(conversation: &Conversation) -> usize {
+    checks_to_explain(conversation).iter().filter(|it| it.state == CheckState::Cancelled).count()
 }
 
 /// The posts that were edited after an answer, and whose earlier versions would decide their verdict.

@@ -47,8 +47,9 @@ pub(super) fn drafts<'a>(
         let marked = judge
             .answers
             .by_marker(&remark.voice.post.id, remark.position)
-            .filter(|_| facts.named.is_some());
+            .filter(|_| facts.named.is_some() || facts.needs_a_person);
         draft.item.addressed_in = marked.and_then(|answer| answer.commit.clone());
+        draft.item.outcome = marked.and_then(|answer| judge.answers.outcome_of(answer));
         team::apply(&mut draft, cast);
         newest_first.push(draft);
     }

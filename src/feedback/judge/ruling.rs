@@ -32,13 +32,17 @@ impl Open {
         Self { is_unclear: true, detail: doubt.into() }
     }
 
-    /// For words that are more than courtesy. `request` is the sentence that is shown to ask.
-    pub(super) fn of_words(request: Option<&str>) -> Self {
-        request.map_or_else(|| Self::unclear("no rule can read it"), |_| Self::default())
+    /// For words that are more than courtesy. `asks` says whether they are shown to ask.
+    pub(super) fn of_words(asks: bool) -> Self {
+        if asks { Self::default() } else { Self::unclear("no rule can read it") }
     }
 }
 
 impl Ruling {
+    pub(super) fn open(rule: Rule, why: Open) -> Self {
+        Self { rule, ground: Ground::Open(why) }
+    }
+
     /// Whatever the rule, an item with no proof is actionable.
     pub(super) fn verdict(&self) -> Verdict {
         match self.ground {

@@ -35,7 +35,10 @@ impl Facts {
 fn may_overrule(draft: &Draft, cast: &Cast<'_>) -> bool {
     cast.options.policy != Policy::Pinned
         && matches!(draft.item.verdict, Verdict::Actionable | Verdict::Noise)
-        && !matches!(draft.item.rule, Rule::MarkedComment | Rule::SplitIntoFindings)
+        && !matches!(
+            draft.item.rule,
+            Rule::MarkedComment | Rule::SplitIntoFindings | Rule::NeedsHuman
+        )
 }
 
 fn overrule(draft: &mut Draft, facts: &Facts, cast: &Cast<'_>) {

@@ -2,12 +2,17 @@
 
 use super::cast::{Cast, Voice, in_time_order};
 use super::draft::Draft;
-use super::ruling::{Ground, Open, Ruling};
+use super::ruling::{Open, Ruling};
 use super::table::THREADS;
 use super::team;
 use super::walk::{self, Standing};
-use crate::feedback::{ItemKind, Login, Reply, Rule, Thread, Time};
+use crate::feedback::{Disposition, ItemKind, Login, Reply, Rule, Thread, Time};
+use crate::plain;
 use crate::triage::{AuthorKind, Verdict};
+
+const MIN_HUNK_LINES: usize = 3;
+const MAX_HUNK_LINES: usize = 8;
+const MAX_HUNK_LINE_CHARS: usize = 160;
 
 /// `None` while all of the thread is part of a pending review.
 pub(super) fn draft(thread: &Thread, cast: &Cast<'_>) -> Option<Draft> {
@@ -45,6 +50,7 @@ pub(super) fn draft(thread: &Thread, cast: &Cast<'_>) -> Option<Draft> {
         (thread.path.clone(), thread.line, Some(thread.outdated));
     item.start_line = thread.start_line.filter(|&start| Some(start) < thread.line);
     item.side = thread.line.map(|_| thread.side);
+    item.hunk = end_of_hunk(thread);
     if let ([opener, replies @ ..], Some(newest)) = (voices.as_slice(), voices.last()) {
         (item.title, item.text, item.body) =
             (opener.reading.title(), opener.reading.text(), Some(opener.post.body.clone()));
@@ -64,6 +70,11 @@ pub(super) fn draft(thread: &Thread, cast: &Cast<'_>) -> Option<Draft> {
             item.addressed_in =
                 answer.into_iter().chain(stamped).find_map(|voice| voice.reading.cited_commit());
         }
+        let outcome = replies.iter().rfind(|it| it.marked).and_then(|it| it.signature().outcome);
+        item.outcome = outcome.filter(|&outcome| match outcome {
+            Disposition::NeedsHuman => rule == Rule::NeedsHuman,
+            _ => item.verdict == Verdict::Closed,
+        });
         item.replies = replies.iter().map(reply).collect();
         let newest =
             voices.iter().rfind(|voice| rule == Rule::Overtaken && !voice.marked).unwrap_or(newest);
@@ -71,6 +82,18 @@ pub(super) fn draft(thread: &Thread, cast: &Cast<'_>) -> Option<Draft> {
     }
     team::apply_to_thread(&mut draft, &voices, cast);
     Some(draft)
+}
+
+/// A hunk ends on the thread's line, and may start far above it.
+fn end_of_hunk(thread: &Thread) -> Option<String> {
+    let above = thread.line?.saturating_sub(thread.start_line.unwrap_or(u32::MAX));
+    let count =
+        usize::try_from(above).ok()?.saturating_add(1).clamp(MIN_HUNK_LINES, MAX_HUNK_LINES);
+    let lines =
+        thread.hunk.as_deref()?.lines().rev().take(count).filter(|it| !it.starts_with("@@"));
+    let mut lines: Vec<String> = lines.map(|it| plain::shorten(it, MAX_HUNK_LINE_CHARS)).collect();
+    lines.reverse();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 fn reply(voice: &Voice<'_>) -> Reply {
@@ -89,7 +112,7 @@ pub(super) fn doubt_after_blanket(draft: &mut Draft, blanket_at: Option<Time>) {
     if draft.item.rule == Rule::OpenThread
         && draft.last_at.zip(blanket_at).is_some_and(|(last, blanket)| last < blanket)
     {
-        let ground = Ground::Open(Open::unclear("the author has since said that all is addressed"));
-        draft.rule(&Ruling { rule: Rule::OpenThread, ground });
+        let why = Open::unclear("the author has since said that all is addressed");
+        draft.rule(&Ruling::open(Rule::OpenThread, why));
     }
 }

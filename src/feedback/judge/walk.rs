@@ -5,10 +5,7 @@ use std::collections::HashSet;
 use super::cast::{Cast, Voice};
 use super::ruling::Open;
 use crate::feedback::reading::{Courtesy, Harmless, Manner, Response, Speech};
-use crate::feedback::{Account, Login, Proof, Time};
-
-/// A tool's longer comment is a finding, and is not read for courtesy.
-const MAX_PRAISE_BYTES: usize = 200;
+use crate::feedback::{Account, Disposition, Login, Proof, Time};
 
 const MAY_ANSWER: &str = "the reply may answer it";
 
@@ -21,6 +18,7 @@ pub(super) struct Standing {
     pub(super) is_empty: bool,
     /// What has put it to rest, if anything has.
     pub(super) rest: Option<(Rest, Proof)>,
+    pub(super) needs_a_person: bool,
     pub(super) is_overtaken: bool,
     pub(super) is_edited: bool,
     pub(super) follows_a_marker: bool,
@@ -82,7 +80,7 @@ pub(super) fn through<'a>(
             }
         }
     }
-    let was_overtaken = answered > 0 && walk.is_open();
+    let was_overtaken = answered > 0 && walk.is_open() && !walk.standing.needs_a_person;
     for reply in later {
         walk.hear(reply, cast);
     }
@@ -133,8 +131,7 @@ enum Last {
 impl<'a> Walk<'a> {
     fn open(opener: &'a Voice<'_>, start: Option<(Rest, Proof)>, cast: &Cast<'_>) -> Self {
         let is_finding = opener.by_tool || opener.is_our_finding();
-        let speech = (!is_finding || opener.reading.length() <= MAX_PRAISE_BYTES)
-            .then(|| cast.speech(opener));
+        let speech = (!is_finding || opener.reading.is_brief()).then(|| cast.speech(opener));
         let is_a_note = opener.reading.is_for_information();
         let is_rated = !is_finding && opener.reading.severity().is_some();
         let note = || match speech
@@ -188,7 +185,7 @@ impl<'a> Walk<'a> {
         {
             Open::unclear("the author may be asking the reviewers")
         } else {
-            Open::of_words(speech.as_ref().and_then(Speech::request).as_deref())
+            Open::of_words(speech.as_ref().is_some_and(Speech::asks))
         };
         Self {
             askers: rest.is_none().then(|| opener.login()).into_iter().collect(),
@@ -251,10 +248,12 @@ impl<'a> Walk<'a> {
     fn hear(&mut self, voice: &'a Voice<'_>, cast: &Cast<'_>) {
         let speech = cast.speech(voice);
         if voice.marked {
-            self.standing.follows_a_marker = true;
-            self.last = if speech.asks_a_question() { Last::Question } else { Last::Answer };
-            return self.settle(Rest::Marker, Proof::marker(voice.post), voice);
+            return self.hear_marked(voice, &speech);
         }
+        if self.standing.needs_a_person && !cast.is_a_persons_word(voice) {
+            return;
+        }
+        self.standing.needs_a_person = false;
         let harmless = speech.harmless();
         if harmless.is_none() && !voice.by_author {
             self.only_wonders = speech.only_wonders() && (self.only_wonders || !self.is_open());
@@ -287,6 +286,19 @@ impl<'a> Walk<'a> {
             self.hear_courtesy(voice, words);
         } else if !voice.reading.is_blank() {
             self.hear_more(voice, &speech, cast);
+        }
+    }
+
+    fn hear_marked(&mut self, voice: &Voice<'_>, speech: &Speech<'_>) {
+        let hands_over = voice.signature().outcome == Some(Disposition::NeedsHuman);
+        (self.standing.follows_a_marker, self.standing.needs_a_person) = (true, hands_over);
+        self.last =
+            if hands_over || speech.asks_a_question() { Last::Question } else { Last::Answer };
+        if hands_over {
+            (self.standing.rest, self.standing.why_open, self.person_asks) =
+                (None, Open::default(), true);
+        } else {
+            self.settle(Rest::Marker, Proof::marker(voice.post), voice);
         }
     }
 
@@ -344,11 +356,11 @@ impl<'a> Walk<'a> {
         let goes_on_with_a_note = self.rest() == Some(Rest::OwnNote)
             && !speech.demands()
             && matches!(speech.response(), Response::Answer(_));
-        let is_under_a_stamp = self.rest() == Some(Rest::Stamp) && speech.request().is_none();
+        let is_under_a_stamp = self.rest() == Some(Rest::Stamp) && !speech.asks();
         match speech.harmless().map(assents) {
             Some(true) => self.reopen(voice, Open::default()),
             None if !(goes_on_with_a_note || is_under_a_stamp || voice.reading.is_blank()) => {
-                self.reopen(voice, Open::of_words(speech.request().as_deref()));
+                self.reopen(voice, Open::of_words(speech.asks()));
             }
             _ => {}
         }
@@ -412,8 +424,8 @@ impl<'a> Walk<'a> {
             }
             _ => {
                 let answers_a_question = self.rest() == Some(Rest::Question);
-                let asks = speech.request().is_some() || speech.pushes_back() || answers_a_question;
-                self.reopen(voice, if asks { Open::default() } else { Open::of_words(None) });
+                let asks = speech.asks() || speech.pushes_back() || answers_a_question;
+                self.reopen(voice, Open::of_words(asks));
             }
         }
     }

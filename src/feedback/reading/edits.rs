@@ -42,14 +42,11 @@ impl Reading {
                 });
             }
             let alone = Self::new(sentence, self.by_tool);
-            let speech = alone.speech(&[], &|_| Addressee::Other);
+            let speech = alone.speech(&|_| Addressee::Other);
             let is_idle = speech.harmless().is_some()
                 || alone.says_addressed()
                 || (self.by_tool && self.is_for_the_record(at, sentence));
-            (!is_idle).then(|| Addition {
-                sentence: quote(sentence),
-                is_request: speech.request().is_some(),
-            })
+            (!is_idle).then(|| Addition { sentence: quote(sentence), is_request: speech.asks() })
         });
         additions.min_by_key(|addition| !addition.is_request)
     }

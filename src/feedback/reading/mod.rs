@@ -8,6 +8,7 @@ mod chatter;
 mod clause;
 mod commands;
 mod courtesy;
+mod doing;
 mod edits;
 mod entries;
 mod findings;
@@ -29,6 +30,7 @@ use std::ops::Range;
 pub(crate) use accounts::{is_known_app, is_named_as_tool};
 pub(super) use commands::Addressee;
 pub(super) use courtesy::Courtesy;
+pub(super) use doing::Doing;
 pub(super) use findings::Finding;
 pub(super) use gate::Gate;
 pub(super) use response::{Answer, Manner, Response};
@@ -44,6 +46,7 @@ use zones::Zone;
 
 const MAX_QUOTE_CHARS: usize = 80;
 const MAX_TITLE_CHARS: usize = 160;
+const MAX_BRIEF_BYTES: usize = 200;
 
 /// A person's first line that is shorter than this is seldom their point.
 const MIN_GIST_BYTES: usize = 24;
@@ -159,9 +162,9 @@ impl Reading {
                 && is_none(at + 1))
     }
 
-    /// How many bytes of prose are its own.
-    pub(super) fn length(&self) -> usize {
-        self.spoken(self.all()).map(|(_, block)| block.text.len()).sum()
+    /// A tool's longer comment is not read for courtesy.
+    pub(super) fn is_brief(&self) -> bool {
+        self.spoken(self.all()).map(|(_, block)| block.text.len()).sum::<usize>() <= MAX_BRIEF_BYTES
     }
 
     /// The request, its suggested change and little else.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::chatter::{
     self, AT_WORK, DESCRIBES, ELSEWHERE, EMPTY_PLEA, IF, MENDS, OPENS_WITH_WORK, REVIEWERS,
+    TAKES_TIME,
 };
 use super::gate::{self, Gate, PASSED, Subjects};
 use super::requests::{self, ALL_CLEAR, FAULT, KIND_WORD};
@@ -121,7 +122,8 @@ impl Reading {
             for text in sentences(&self.prose[at]) {
                 let sentence = tokens(text);
                 let opens = nth < OPENING_BLOCKS && setting.zone != Zone::Summary;
-                if opens && AT_WORK.is_in(&sentence) {
+                let goes_on = signs.progress.is_some() && TAKES_TIME.is_in(&sentence);
+                if (opens && AT_WORK.is_in(&sentence)) || goes_on {
                     signs.progress.get_or_insert_with(|| quote(text));
                 } else if (opens || is_in_notice) && chatter::is_notice(&sentence) {
                     signs.notice.get_or_insert_with(|| quote(text));

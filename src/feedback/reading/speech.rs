@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::Reading;
 use super::clause::{self, Act, Clause};
 use super::commands::Addressee;
 use super::courtesy::Courtesy;
 use super::requests::Ask;
 use super::work::{self, Work};
-use super::{Finding, Reading, quote};
 use crate::feedback::Login;
 use crate::feedback::words::{forms, tokens};
 
@@ -37,13 +37,8 @@ pub(in crate::feedback) struct Harmless {
 }
 
 impl Reading {
-    /// What it says apart from `findings`.
-    pub(in crate::feedback) fn speech(
-        &self,
-        findings: &[Finding],
-        who: &dyn Fn(&Login) -> Addressee,
-    ) -> Speech<'_> {
-        self.speech_of(self.outside(findings), who)
+    pub(in crate::feedback) fn speech(&self, who: &dyn Fn(&Login) -> Addressee) -> Speech<'_> {
+        self.speech_of(self.all(), who)
     }
 
     pub(in crate::feedback) fn speech_of(
@@ -98,14 +93,12 @@ impl<'a> Speech<'a> {
         (harmless.has_command || !harmless.forms.is_empty()).then_some(harmless)
     }
 
-    /// The first sentence that is shown to ask, in quotes.
-    pub(in crate::feedback) fn request(&self) -> Option<String> {
+    /// Whether a sentence of it is shown to ask.
+    pub(in crate::feedback) fn asks(&self) -> bool {
         let is_courteous = self.find(|clause| matches!(clause.act, Act::Courtesy(_))).is_some();
         let sets_a_condition = |clause: &Clause<'_>| clause.has_reservation && is_courteous;
-        let asking = self
-            .find(|clause| matches!(clause.act, Act::Request(_)))
-            .or_else(|| self.find(sets_a_condition));
-        asking.map(|clause| quote(clause.sentence))
+        self.find(|clause| matches!(clause.act, Act::Request(_)) || sets_a_condition(clause))
+            .is_some()
     }
 
     /// How many changes it asks for outright.
@@ -154,8 +147,8 @@ impl<'a> Speech<'a> {
         points.into_iter().flat_map(orders).collect()
     }
 
-    /// As [`Self::request`], where people also talk at large and to whoever is there.
-    pub(in crate::feedback) fn request_in_conversation(&self) -> Option<String> {
+    /// As [`Self::asks`], where people also talk at large and to whoever is there.
+    pub(in crate::feedback) fn asks_in_conversation(&self) -> bool {
         let is_long = self.is_a_discussion();
         let asking = self.clauses.iter().filter(|clause| matches!(clause.act, Act::Request(_)));
         let is_aimed = |clause: &Clause<'_>| {
@@ -163,8 +156,7 @@ impl<'a> Speech<'a> {
             !ASKS_ANYONE.is_in(&sentence) && (!is_long || ASKS_DIRECTLY.is_in(&sentence))
         };
         let mut asking = asking.peekable();
-        self.request()
-            .filter(|_| self.has_suggestion || asking.peek().is_none() || asking.any(is_aimed))
+        self.asks() && (self.has_suggestion || asking.peek().is_none() || asking.any(is_aimed))
     }
 
     pub(super) fn words(&self) -> usize {

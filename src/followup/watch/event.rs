@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::feedback::{ItemId, Login, Seen};
+use crate::feedback::{ItemId, Login, Seen, Wait};
 
 /// Something that a poll showed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -15,6 +15,14 @@ pub enum Event {
     Held(Held),
     /// Items are left to a person.
     Escalated(Escalation),
+    /// A bot is reviewing, so no round starts until it has finished.
+    #[non_exhaustive]
+    Waiting {
+        /// All that the pull request waits for.
+        waiting_on: Vec<Wait>,
+    },
+    /// It can be merged, and the watch was to end there. Nothing follows.
+    Ready,
     /// The pull request was merged. Nothing follows.
     Merged,
     /// The pull request was closed. Nothing follows.

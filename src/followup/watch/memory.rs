@@ -29,6 +29,7 @@ struct Stored<R> {
 pub(crate) struct Memory {
     path: PathBuf,
     url: String,
+    restored: Rounds,
     _turn: Lock,
 }
 
@@ -44,12 +45,17 @@ impl Memory {
         let take = || {
             let turn = Lock::open(&folder, &format!("{name}.lock"))?;
             let path = folder.join(format!("{name}.json"));
-            io::Result::Ok(turn.try_take()?.then_some(Self { path, url, _turn: turn }))
+            io::Result::Ok(turn.try_take()?.then_some(Self {
+                path,
+                url,
+                restored: Rounds::default(),
+                _turn: turn,
+            }))
         };
         Ok(take().map_err(|cause| Kind::Memory(folder.clone(), cause.to_string()))?)
     }
 
-    pub(crate) fn restore(&self, watch: &mut Watch) -> Result<(), Error> {
+    pub(crate) fn restore(&mut self, watch: &mut Watch) -> Result<(), Error> {
         let read = || match text::read_file(&self.path, text::MAX_INPUT_BYTES) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Rounds::default()),
             bytes => {
@@ -62,16 +68,25 @@ impl Memory {
                 }
             }
         };
-        watch.rounds = read().map_err(|cause| self.failure(&cause))?;
+        self.restored = read().map_err(|cause| self.failure(&cause))?;
+        watch.rounds = self.restored.clone();
         Ok(())
     }
 
     pub(crate) fn save(&self, watch: &Watch) -> Result<(), Error> {
-        if watch.rounds.is_blank() {
-            return Ok(());
+        self.write(&watch.rounds)
+    }
+
+    /// Takes back all since [`Self::restore`], for a round that never started.
+    pub(crate) fn undo(&self) -> Result<(), Error> {
+        self.write(&self.restored)
+    }
+
+    fn write(&self, rounds: &Rounds) -> Result<(), Error> {
+        if rounds.is_blank() {
+            return self.forget();
         }
-        let stored =
-            Stored { version: VERSION, pull_request: self.url.clone(), rounds: &watch.rounds };
+        let stored = Stored { version: VERSION, pull_request: self.url.clone(), rounds };
         let write = || atomic::replace(&self.path, None, &serde_json::to_vec(&stored)?);
         write().map_err(|cause| self.failure(&cause))
     }

@@ -11,7 +11,8 @@ pub use event::{Dispatch, Escalation, EscalationReason, Event, Held};
 pub(crate) use memory::Memory;
 
 use crate::feedback::{
-    self, Conversation, Item, ItemId, Login, Options, PullRequestState, Report, Seen, Time,
+    self, Blocker, Conversation, Item, ItemId, Login, Options, PullRequestState, Reason, Report,
+    Seen, Status, Time,
 };
 use rounds::{Rounds, Turn};
 use trust::Strangers;
@@ -36,6 +37,8 @@ pub struct Watch {
     options: Options,
     trusted: Vec<Login>,
     max_rounds: u32,
+    budget: usize,
+    ends_at_ready: bool,
     rounds: Rounds,
     /// The items that were escalated before the last poll, and are still open.
     parked: usize,
@@ -54,6 +57,8 @@ impl Watch {
             options,
             trusted: Vec::new(),
             max_rounds: Self::MAX_ROUNDS,
+            budget: Report::BRIEF_BYTES,
+            ends_at_ready: false,
             parked: 0,
             rounds: Rounds::default(),
             reported: HashSet::new(),
@@ -73,6 +78,18 @@ impl Watch {
         Self { max_rounds, ..self }
     }
 
+    /// The size in bytes that each brief [keeps to](Report::brief_within).
+    #[must_use]
+    pub fn with_budget(self, budget: usize) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Ends with [`Event::Ready`] once the pull request is ready.
+    #[must_use]
+    pub fn until_ready(self) -> Self {
+        Self { ends_at_ready: true, ..self }
+    }
+
     /// How many items the last poll passed over, as they wait for a person.
     pub(crate) fn parked(&self) -> usize {
         self.parked
@@ -86,21 +103,34 @@ impl Watch {
     /// Takes one poll. A dispatch comes last; finish its round before the next poll.
     ///
     /// An item that stays actionable is dispatched again two polls later, then four, and is then escalated.
-    /// One that is unclear is dispatched once.
+    /// One that is unclear is dispatched once. Nothing is dispatched while a bot is reviewing.
     pub fn observe(&mut self, conversation: &Conversation) -> Vec<Event> {
         match conversation.pull_request.state {
             Some(PullRequestState::Merged) => return vec![Event::Merged],
             Some(PullRequestState::Closed) => return vec![Event::Closed],
             Some(PullRequestState::Open) | None => {}
         }
-        let (trusted, held) = self.screen(conversation);
-        self.rounds.begin_poll(conversation, &trusted.items);
-        held.map(Event::Held).into_iter().chain(self.advance(trusted, conversation)).collect()
+        let full = feedback::sort(conversation, &self.options);
+        if self.ends_at_ready && full.status == Status::Ready {
+            return vec![Event::Ready];
+        }
+        let (trusted, held) = self.screen(conversation, full);
+        let mut events = Vec::from_iter(held.map(Event::Held));
+        // One push should answer a whole review, and no round should be about the commit before.
+        let must_wait = trusted.waiting_on.iter().any(|wait| wait.reason == Reason::BotReviewing)
+            || conversation.merging.has(&Blocker::UnseenPush);
+        let was_waiting = std::mem::replace(&mut self.rounds.is_waiting, must_wait);
+        if !must_wait {
+            self.rounds.begin_poll(conversation, &trusted.items);
+            events.extend(self.advance(trusted, conversation));
+        } else if !was_waiting {
+            events.push(Event::Waiting { waiting_on: trusted.waiting_on });
+        }
+        events
     }
 
     /// The items as they read without strangers, and what that leaves out.
-    fn screen(&mut self, conversation: &Conversation) -> (Report, Option<Held>) {
-        let full = feedback::sort(conversation, &self.options);
+    fn screen(&mut self, conversation: &Conversation, full: Report) -> (Report, Option<Held>) {
         let strangers = Strangers::find(conversation, &full, &self.trusted);
         if strangers.is_empty() {
             return (full, None);
@@ -153,7 +183,7 @@ impl Watch {
                 .map(|seen| seen.without(trust::left_out(conversation, &report)));
             events.push(Event::Dispatch(Dispatch {
                 items: report.actionable().map(|item| item.id.clone()).collect(),
-                brief: report.brief(),
+                brief: report.brief_within(self.budget),
                 dispatch: report.dispatch,
                 round,
                 seen,

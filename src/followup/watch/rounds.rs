@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::EscalationReason;
 use crate::digest::sha1;
 use crate::feedback::{
-    Conversation, Item, ItemId, ItemKind, Login, Post, Reply, Rule, Time, signing,
+    Blocker, Conversation, Item, ItemId, Login, Post, Reply, Rule, Time, signing,
 };
 use crate::triage::AuthorKind;
 
@@ -16,9 +16,12 @@ const MAX_ITEM_ROUNDS: u32 = 3;
 const MAX_ANSWERS: usize = 3;
 const CLOCK_SKEW_SECONDS: i64 = 2;
 
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(super) struct Rounds {
     poll: u64,
+    /// It has been said that a bot is reviewing.
+    #[serde(default)]
+    pub(super) is_waiting: bool,
     /// All that people have written.
     people: BTreeSet<ItemId>,
     /// The rounds since one last did.
@@ -36,7 +39,7 @@ pub(super) struct Rounds {
     failing: HashMap<ItemId, String>,
 }
 
-#[derive(Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 struct Progress {
     /// A hash of what people had written in it when these rounds began.
     people: String,
@@ -52,7 +55,7 @@ struct Progress {
 
 pub(super) enum Turn {
     Wait,
-    /// It was escalated at an earlier poll.
+    /// It was escalated at an earlier poll, or the agent has left it to a person.
     WaitForPerson,
     Round(u32),
     Escalate(EscalationReason),
@@ -70,6 +73,15 @@ impl Rounds {
                 (check.id.clone(), format!("{nth} {}", check.name))
             })
             .collect();
+        // The next conflict is a new one.
+        let merging = &conversation.merging;
+        if merging.complete && !merging.has(&Blocker::Undecided) {
+            let of_base =
+                [(Blocker::Conflict, Rule::MergeConflict), (Blocker::Behind, Rule::BehindBase)];
+            for (_, rule) in of_base.iter().filter(|(blocker, _)| !merging.has(blocker)) {
+                self.items.remove(&rule.id().into());
+            }
+        }
         let was_in_round = std::mem::take(&mut self.was_in_round);
         let ended = self.round_ended.take();
         let is_later = |post: &&Post| {
@@ -96,6 +108,11 @@ impl Rounds {
             let progress = self.items.get_mut(&item.id);
             return progress.map_or(Turn::Wait, |progress| progress.once_closed(item, self.poll));
         }
+        if item.rule == Rule::NeedsHuman {
+            // Whoever takes it up gives it a fresh start, even from outside its thread.
+            self.items.remove(&item.id);
+            return Turn::WaitForPerson;
+        }
         let progress = match check {
             Some(name) => self.checks.entry(name.clone()).or_default(),
             None => self.items.entry(item.id.clone()).or_default(),
@@ -113,7 +130,7 @@ impl Rounds {
 
     /// Whether there is nothing to remember.
     pub(super) fn is_blank(&self) -> bool {
-        self.items.is_empty() && self.checks.is_empty()
+        self.items.is_empty() && self.checks.is_empty() && !self.is_waiting
     }
 
     /// Gives a fresh start to the checks that are not failing. Nor is one that is only being run
@@ -170,7 +187,7 @@ impl Progress {
 }
 
 pub(super) fn is_by_a_person(item: &Item) -> bool {
-    item.kind != ItemKind::Check
+    item.kind.is_said()
         && item.newest_words().map_or(item.author_kind, |reply| reply.author_kind)
             == AuthorKind::Human
 }
@@ -178,7 +195,7 @@ pub(super) fn is_by_a_person(item: &Item) -> bool {
 /// Not what an agent or a review of ours posts under a person's login.
 fn written_by_people(item: &Item) -> impl Iterator<Item = (&ItemId, &Login)> {
     let is_own_words = item.author_kind == AuthorKind::Human
-        && item.kind != ItemKind::Check
+        && item.kind.is_said()
         && !matches!(item.rule, Rule::MarkedComment | Rule::Command)
         && item.body.as_ref().is_some_and(|body| !signing::is_signed(body));
     let replies = item.replies.iter().filter(|reply| is_a_persons(reply));
@@ -190,7 +207,7 @@ fn written_by_people(item: &Item) -> impl Iterator<Item = (&ItemId, &Login)> {
 
 /// A hash. Tools do not count, as they rewrite their reports at every push.
 fn what_people_wrote(item: &Item) -> String {
-    let is_persons = item.kind != ItemKind::Check && item.author_kind == AuthorKind::Human;
+    let is_persons = item.kind.is_said() && item.author_kind == AuthorKind::Human;
     let replies = item.replies.iter().filter(|reply| is_a_persons(reply));
     let words = replies.flat_map(|reply| [reply.id.as_str(), &reply.text]);
     let all: Vec<&str> =

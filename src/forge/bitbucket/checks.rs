@@ -1,4 +1,4 @@
-//! The failed builds of a pull request's head commit, as checks.
+//! The builds of a pull request's head commit, as checks.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::PullRequest;
 use super::people::handle;
 use super::wire::{Details, Links};
-use crate::feedback::{Account, Author, Check, Conversation, Time, Unread};
+use crate::feedback::{Account, Author, Check, CheckState, Conversation, Job, Time, Unread};
 use crate::forge::Error;
 use crate::forge::service::or_note;
 
@@ -27,12 +27,12 @@ struct Build {
 }
 
 impl PullRequest {
-    /// The pipeline that this process runs in never counts: it is in progress, under its last run's key.
+    /// Says whether the pipeline that this process runs in is among them, which never counts.
     pub(super) async fn add_checks(
         &self,
         details: &Details,
         conversation: &mut Conversation,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let mut builds: Vec<Build> = or_note(self.list("statuses").await, || {
             conversation.lacks(Unread::Checks, BUILDS_WARNING);
         })?;
@@ -41,32 +41,46 @@ impl PullRequest {
         builds.sort_by_key(|build| build.updated_on);
         let latest: BTreeMap<String, Build> =
             builds.into_iter().map(|build| (build.key.clone(), build)).collect();
-        conversation.failing_checks = latest
-            .into_values()
-            .filter(|build| build.state == "FAILED")
-            .map(Build::into_check)
-            .collect();
-        Ok(())
+        let is_own = |build: &Build| self.own_build.is_some() && build.number() == self.own_build;
+        let (own, others): (Vec<Build>, Vec<Build>) = latest.into_values().partition(is_own);
+        conversation.add_checks(others.into_iter().map(Build::into_check));
+        Ok(!own.is_empty())
     }
 }
 
 impl Build {
+    /// For a run of Bitbucket Pipelines, which gives it only in the link.
+    fn number(&self) -> Option<u64> {
+        let (_, below) = self.url.as_ref()?.split_once("/pipelines/")?;
+        below.split_once("results/")?.1.split('/').next()?.parse().ok()
+    }
+
     fn into_check(self) -> Check {
+        let job = self.number().map(|id| Job { id, project: None });
         let id = format!("build-{}", handle(&self.key));
         let name = self.name.filter(|name| !name.is_empty()).unwrap_or(self.key);
         Check {
+            state: match self.state.as_str() {
+                "SUCCESSFUL" => CheckState::Passed,
+                "INPROGRESS" => CheckState::Running,
+                "STOPPED" => CheckState::Cancelled,
+                "FAILED" => CheckState::Failed,
+                _ => CheckState::Unknown,
+            },
             summary: self
                 .description
-                .filter(|text| !text.is_empty())
-                .unwrap_or_else(|| "failed".to_owned()),
+                .filter(|it| !it.is_empty())
+                .unwrap_or(self.state.to_lowercase()),
+            ended_at: self.updated_on,
+            job,
             url: self.url,
-            ..Check::new(
-                id.into(),
-                without_run_number(&name),
-                Author::new("bitbucket-builds", Account::App),
-            )
+            ..named(id, without_run_number(&name))
         }
     }
+}
+
+pub(super) fn named(id: String, name: String) -> Check {
+    Check::new(id.into(), name, Author::new("bitbucket-builds", Account::App))
 }
 
 /// A watch counts a check's rounds by its name, and Pipelines names each run `Pipeline #12 for topic`.

@@ -51,8 +51,8 @@ impl PullRequest {
             task: true,
             ..post(task, &people)
         }));
-        self.add_checks(&details, &mut conversation).await?;
-        conversation.pull_request = self.describe(details, &people);
+        let has_own_build = self.add_checks(&details, &mut conversation).await?;
+        conversation.pull_request = self.describe(&details, &people);
         let read = |thread: Thread| Discussion {
             is_lone: thread.comments.iter().map(|post| &post.id).eq([&thread.id]),
             thread,
@@ -61,6 +61,7 @@ impl PullRequest {
             &mut conversation,
             threads(&comments, &people).into_iter().map(read).collect(),
         );
+        self.add_merging(&details, &people, has_own_build, &mut conversation).await?;
         Ok(conversation)
     }
 
@@ -85,7 +86,7 @@ impl PullRequest {
         Ok(repository.map(|repository| repository.is_private == Some(true)))
     }
 
-    fn describe(&self, details: Details, people: &People) -> feedback::PullRequest {
+    fn describe(&self, details: &Details, people: &People) -> feedback::PullRequest {
         feedback::PullRequest {
             id: None,
             repository: Some(self.repository.to_string()),
@@ -101,7 +102,9 @@ impl PullRequest {
                 _ => None,
             },
             head: details.source.hash().map(str::to_owned),
-            title: Some(details.title),
+            head_branch: details.source.branch_name(),
+            base_branch: details.destination.branch_name(),
+            title: Some(details.title.clone()),
         }
     }
 }

@@ -45,6 +45,7 @@ pub(in crate::forge) async fn locate(
         service,
         repository,
         number,
+        own_build: environment.get("BITBUCKET_BUILD_NUMBER").and_then(|it| it.parse().ok()),
         signs_in_by_email: environment.get(EMAIL).is_some(),
         viewer: OnceCell::new(),
         is_private: OnceCell::new(),

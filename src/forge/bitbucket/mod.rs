@@ -4,7 +4,9 @@ mod changes;
 mod checks;
 mod endpoint;
 mod fetch;
+mod jobs;
 mod locate;
+mod merging;
 mod people;
 mod wire;
 mod write;
@@ -24,9 +26,11 @@ const FULL_PAGE: (&str, &str) = ("pagelen", "50");
 
 #[derive(Debug)]
 pub(super) struct PullRequest {
-    service: Service,
+    pub(super) service: Service,
     repository: Repository,
     pub(super) number: u32,
+    /// The number of the pipeline that this process runs in.
+    own_build: Option<u64>,
     /// Then the token is a person's.
     signs_in_by_email: bool,
     /// `None` for an access token, which may not ask who it is.

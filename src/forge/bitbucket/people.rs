@@ -31,10 +31,8 @@ impl People {
     ) -> Self {
         let mut people = Self { is_private, taken: [Login::ghost()].into(), ..Self::default() };
         let participants = details.participants.iter();
-        let reviewers = participants
-            .clone()
-            .filter(|each| each.role.as_deref() == Some("REVIEWER"))
-            .map(|each| &each.user);
+        let reviewers =
+            participants.clone().filter(|each| each.is_a_reviewer()).map(|each| &each.user);
         let known = details.author.iter().chain(viewer).chain(reviewers.clone());
         for user in known.chain(writers).chain(participants.map(|each| &each.user)) {
             people.add(user);

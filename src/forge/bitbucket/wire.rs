@@ -17,6 +17,11 @@ pub(super) struct Details {
     pub(super) description: Option<String>,
     pub(super) state: String,
     pub(super) author: Option<User>,
+    #[serde(default)]
+    pub(super) draft: bool,
+    #[serde(default)]
+    pub(super) queued: bool,
+    pub(super) updated_on: Option<Time>,
     pub(super) source: Side,
     pub(super) destination: Side,
     #[serde(default)]
@@ -33,12 +38,20 @@ pub(super) struct Details {
 pub(super) struct Side {
     pub(super) commit: Option<Commit>,
     pub(super) repository: Option<Repository>,
+    pub(super) branch: Option<Named>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Named {
+    pub(super) name: String,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Commit {
     /// Only its first twelve digits, where a pull request names it.
     pub(super) hash: String,
+    /// Only where the commit itself is asked for.
+    pub(super) date: Option<Time>,
 }
 
 #[derive(Deserialize)]
@@ -60,7 +73,7 @@ pub(super) struct User {
 #[derive(Deserialize)]
 pub(super) struct Participant {
     pub(super) user: User,
-    pub(super) role: Option<String>,
+    role: Option<String>,
     pub(super) state: Option<String>,
     /// When they approved or, if they have not, last commented.
     pub(super) participated_on: Option<Time>,
@@ -121,6 +134,12 @@ struct Link {
     href: String,
 }
 
+impl Participant {
+    pub(super) fn is_a_reviewer(&self) -> bool {
+        self.role.as_deref() == Some("REVIEWER")
+    }
+}
+
 impl Links {
     pub(super) fn page(&self) -> Option<String> {
         self.html.as_ref().map(|link| link.href.clone())
@@ -132,6 +151,10 @@ impl Links {
 }
 
 impl Side {
+    pub(super) fn branch_name(&self) -> Option<String> {
+        self.branch.as_ref().map(|branch| branch.name.clone())
+    }
+
     pub(super) fn hash(&self) -> Option<&str> {
         self.commit.as_ref().map(|commit| commit.hash.as_str())
     }

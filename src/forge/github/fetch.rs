@@ -1,22 +1,48 @@
 //! Reads a whole conversation: in one request when it fits, else page by page.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::PullRequest;
-use super::checks::{self, Run};
+use super::graphql::Data;
+use super::head::{Head, HeadCommits};
+use super::merging::Facts;
 use super::pages::Pages;
-use super::wire::{self, Actor, InRepository, Nodes, Page, PageInfo};
+use super::wire::{self, Actor, InRepository, Page};
 use crate::feedback::{self, Conversation, ItemId, Login, Unread};
+use crate::forge::error::Kind;
 use crate::forge::{Error, discussions::once_each};
 
 const CONVERSATION: &str = concat!(
     include_str!("queries/conversation.graphql"),
     include_str!("queries/fragments.graphql")
 );
+const MERGING: &str = include_str!("queries/merging.graphql");
+const NO_MERGING: &str = "fragment Merging on PullRequest { id }";
 const REPLIES: &str =
     concat!(include_str!("queries/replies.graphql"), include_str!("queries/fragments.graphql"));
 
+const CHECKS: &str = "head";
+const TEAM_NAME: &str = "combinedSlug";
+
+/// The fields without which the feedback can still be sorted.
+const OPTIONAL: [&str; 12] = [
+    CHECKS,
+    TEAM_NAME,
+    "fragment Merging",
+    "baseRef",
+    "reviewRequests",
+    "asks",
+    "reactions",
+    "recent",
+    "mergeable",
+    "mergeStateStatus",
+    "reviewDecision",
+    "isInMergeQueue",
+];
+
+const RULES_WARNING: &str = "the token may not read all that decides a merge, or the server is too old to say, \
+    so it is never called ready";
 const CHECKS_WARNING: &str = "the token may not read all checks, so a failing one may be missing; \
     give it read access to checks, commit statuses, actions and contents";
 
@@ -24,7 +50,7 @@ const CHECKS_WARNING: &str = "the token may not read all checks, so a failing on
 #[serde(rename_all = "camelCase")]
 struct Repository {
     name_with_owner: String,
-    pull_request: Slice,
+    pull_request: Option<Slice>,
 }
 
 /// The pull request, with one page of each list that was asked for.
@@ -36,34 +62,15 @@ struct Slice {
     url: String,
     state: String,
     head_ref_oid: String,
+    head_ref_name: Option<String>,
+    base_ref_name: Option<String>,
     author: Option<Actor>,
     review_threads: Option<Page<wire::Thread>>,
     reviews: Option<Page<wire::Post>>,
     comments: Option<Page<wire::Post>>,
-    head: Option<Nodes<Option<HeadCommit>>>,
-}
-
-#[derive(Deserialize)]
-struct HeadCommit {
-    commit: Commit,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Commit {
-    status_check_rollup: Option<Rollup>,
-}
-
-#[derive(Deserialize)]
-struct Rollup {
-    contexts: Contexts,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Contexts {
-    page_info: PageInfo,
-    nodes: Option<Vec<Option<Run>>>,
+    head: Option<HeadCommits>,
+    #[serde(flatten)]
+    facts: Facts,
 }
 
 impl PullRequest {
@@ -72,46 +79,34 @@ impl PullRequest {
     }
 
     pub(in crate::forge) async fn conversation(&self) -> Result<Conversation, Error> {
-        let (mut threads, mut reviews, mut comments, mut runs) =
-            (Pages::new(), Pages::new(), Pages::new(), Pages::new());
-        let mut conversation = Conversation::default();
+        let (mut threads, mut reviews, mut comments) = (Pages::new(), Pages::new(), Pages::new());
+        let (mut conversation, mut head, mut lacks_rules) =
+            (Conversation::default(), Head::new(), false);
         self.api.restore_page_size();
-        while threads.has_more || reviews.has_more || comments.has_more || runs.has_more {
+        while threads.has_more || reviews.has_more || comments.has_more || head.has_more() {
             let variables = json!({
                 "owner": self.repository.owner, "name": self.repository.name, "number": self.number,
                 "threads": threads.has_more, "threadsAfter": threads.after,
                 "reviews": reviews.has_more, "reviewsAfter": reviews.after,
                 "comments": comments.has_more, "commentsAfter": comments.after,
-                "checks": runs.has_more, "checksAfter": runs.after,
+                "checks": head.runs.has_more, "checksAfter": head.runs.after,
+                "suites": head.suites.has_more, "suitesAfter": head.suites.after,
             });
-            let data = self
-                .api
-                .query::<InRepository<Repository>>(CONVERSATION, &variables, &self.name())
-                .await?;
-            let Repository { name_with_owner, pull_request: slice } = data.value.repository;
+            let (name_with_owner, slice, refused) =
+                self.page(&variables, head.facts.is_none()).await?;
             threads.add(slice.review_threads)?;
             reviews.add(slice.reviews)?;
             comments.add(slice.comments)?;
-            let was_pushed_to = conversation
-                .pull_request
-                .head
-                .as_ref()
-                .is_some_and(|head| *head != slice.head_ref_oid);
-            match slice
-                .head
-                .and_then(|head| head.nodes.into_iter().next()??.commit.status_check_rollup)
-            {
-                _ if was_pushed_to => runs = Pages::new(),
-                Some(Rollup { contexts: Contexts { page_info, nodes } })
-                    if nodes.is_some() || !data.lacks_checks =>
-                {
-                    runs.add(nodes.map(|nodes| Page { page_info, nodes }))?;
-                }
-                _ => runs.has_more = false,
+            let last_head = conversation.pull_request.head.as_ref();
+            if last_head.is_some_and(|last| *last != slice.head_ref_oid) {
+                head = Head::new();
+            } else {
+                head.add(slice.head, slice.facts, refused.contains(&CHECKS))?;
             }
-            if data.lacks_checks {
+            if refused.contains(&CHECKS) {
                 conversation.lacks(Unread::Checks, CHECKS_WARNING);
             }
+            lacks_rules |= refused.iter().any(|field| ![CHECKS, TEAM_NAME].contains(field));
             conversation.pull_request = feedback::PullRequest {
                 id: Some(slice.id),
                 repository: Some(name_with_owner),
@@ -121,6 +116,8 @@ impl PullRequest {
                 author: Some(slice.author.map_or_else(Login::ghost, |actor| actor.login.into())),
                 state: wire::pull_request_state(&slice.state),
                 head: Some(slice.head_ref_oid),
+                head_branch: slice.head_ref_name,
+                base_branch: slice.base_ref_name,
             };
         }
         for thread in &mut threads.items {
@@ -138,11 +135,39 @@ impl PullRequest {
             once_each(reviews.items, |review| review.id.clone()).map(Into::into).collect();
         conversation.comments =
             once_each(comments.items, |post| post.id.clone()).map(Into::into).collect();
-        conversation.failing_checks =
-            checks::failing(runs.items.into_iter().flatten().collect(), self.own_job.as_ref());
+        head.complete(&mut conversation, self.own_job.as_ref());
+        if lacks_rules {
+            conversation.lacks_merge_facts(RULES_WARNING);
+        }
         self.confirm_markers(&mut conversation).await?;
         self.add_versions(&mut conversation).await;
         Ok(conversation)
+    }
+
+    /// With the repository's name, and the fields that were refused. Some refusals leave no answer at
+    /// all, so it then asks for less.
+    async fn page(
+        &self,
+        variables: &Value,
+        with_merging: bool,
+    ) -> Result<(String, Slice, Vec<&'static str>), Error> {
+        let without_teams = MERGING.replace(TEAM_NAME, "__typename");
+        let fragments = [MERGING, &without_teams].into_iter().filter(|_| with_merging);
+        let mut refused = Vec::new();
+        for fragment in fragments.chain([NO_MERGING]) {
+            let document = [CONVERSATION, fragment].concat();
+            let data: Data<Option<InRepository<Repository>>> =
+                self.api.query_allowing(&OPTIONAL, &document, variables, &self.name()).await?;
+            refused.extend(&data.refused);
+            match data.value.map(|answer| answer.repository) {
+                Some(Repository { name_with_owner, pull_request: Some(slice) }) => {
+                    return Ok((name_with_owner, slice, refused));
+                }
+                _ if data.refused.is_empty() => break,
+                _ => {}
+            }
+        }
+        Err(Kind::Unreadable("it holds no pull request".into()).into())
     }
 
     async fn finish_thread(

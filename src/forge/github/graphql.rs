@@ -27,8 +27,8 @@ pub(super) struct Api {
 
 pub(super) struct Data<T> {
     pub(super) value: T,
-    /// Whether the token may not read some of the checks.
-    pub(super) lacks_checks: bool,
+    /// The optional fields that the token may not read, or that the server is too old for.
+    pub(super) refused: Vec<&'static str>,
 }
 
 #[derive(Deserialize)]
@@ -57,20 +57,24 @@ impl Problem {
             || self.message.starts_with("Resource not accessible")
     }
 
-    /// Checks or a requested team that may not be read, or one of many pull requests that is null in its list.
+    /// Whether it refuses `field`, or something below it.
+    fn refuses(&self, field: &str) -> bool {
+        let is_unknown =
+            ["doesn't exist", "No such type"].iter().any(|it| self.message.contains(it));
+        (self.is_denial() || is_unknown)
+            && (self.is_about(field) || self.message.contains(&format!("'{field}'")))
+    }
+
+    /// A requested team that may not be read, or one of many pull requests that is null in its list.
     fn leaves_the_rest_whole(&self) -> bool {
         let path = self.path.as_deref().unwrap_or_default();
         let is_one_of_many = matches!(path, [list, _] | [_, list, _] if list == "nodes");
-        (self.is_denial() && (self.is_about_checks() || self.is_about(&["requestedReviewer"])))
+        (self.is_denial() && self.is_about("requestedReviewer"))
             || (is_one_of_many && (self.is_denial() || self.is(&["NOT_FOUND"])))
     }
 
-    fn is_about_checks(&self) -> bool {
-        self.is_about(&["head", "statusCheckRollup"])
-    }
-
-    fn is_about(&self, fields: &[&str]) -> bool {
-        self.path.iter().flatten().filter_map(Value::as_str).any(|step| fields.contains(&step))
+    fn is_about(&self, field: &str) -> bool {
+        self.path.iter().flatten().any(|step| step == field)
     }
 }
 
@@ -93,11 +97,22 @@ impl Api {
         variables: &Value,
         what: &str,
     ) -> Result<Data<T>, Error> {
+        self.query_allowing(&[], document, variables, what).await
+    }
+
+    /// As [`Self::query`], but it is no error when one of the `optional` fields is refused.
+    pub(super) async fn query_allowing<T: DeserializeOwned>(
+        &self,
+        optional: &[&'static str],
+        document: &str,
+        variables: &Value,
+        what: &str,
+    ) -> Result<Data<T>, Error> {
         http::retrying(|| async {
             let mut variables = variables.clone();
             let size = self.page_size.load(Relaxed);
             variables["size"] = size.into();
-            self.send(document, &variables, what).await.inspect_err(|error| {
+            self.send(optional, document, &variables, what).await.inspect_err(|error| {
                 if error.nature() == Nature::TimeOut {
                     self.page_size.store(size.div_ceil(2).max(MAX_PAGE / 16), Relaxed);
                 }
@@ -109,6 +124,7 @@ impl Api {
     /// Sends once.
     pub(super) async fn send<T: DeserializeOwned>(
         &self,
+        optional: &[&'static str],
         document: &str,
         variables: &Value,
         what: &str,
@@ -131,13 +147,14 @@ impl Api {
                 self.service.unreadable(&cause)
             }
         })?;
-        let problems = envelope.errors.unwrap_or_default();
-        if let Some(problem) = problems.iter().find(|problem| !problem.leaves_the_rest_whole()) {
-            return Err(self.failure(problem, &answer, what));
+        let mut refused = Vec::new();
+        for problem in envelope.errors.iter().flatten().filter(|it| !it.leaves_the_rest_whole()) {
+            let field = optional.iter().copied().find(|field| problem.refuses(field));
+            refused.push(field.ok_or_else(|| self.failure(problem, &answer, what))?);
         }
         let value = serde_json::from_str(envelope.data.map_or("null", RawValue::get))
             .map_err(|cause| self.service.unreadable(&cause))?;
-        Ok(Data { value, lacks_checks: problems.iter().any(Problem::is_about_checks) })
+        Ok(Data { value, refused })
     }
 
     /// REST is on the same host as GraphQL, so the token goes nowhere new.

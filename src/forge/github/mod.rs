@@ -5,7 +5,10 @@ mod checks;
 mod commits;
 mod fetch;
 mod graphql;
+mod head;
+mod jobs;
 mod locate;
+mod merging;
 mod pages;
 mod permission;
 mod queue;
@@ -20,6 +23,7 @@ pub(super) use locate::locate;
 pub(crate) use queue::{BATCH, Queue, Whereabouts};
 pub use saved::SavedFiles;
 
+use super::service::Service;
 use super::{Environment, Repository};
 
 #[derive(Debug)]
@@ -40,6 +44,10 @@ impl PullRequest {
     ) -> Self {
         let own_job = checks::OwnJob::find(environment);
         Self { api, repository, number, own_job, permissions: permission::Permissions::default() }
+    }
+
+    pub(super) fn service(&self) -> &Service {
+        &self.api.service
     }
 
     pub(super) fn path(&self) -> String {

@@ -138,7 +138,12 @@ impl Queue {
             let variables = json!({"after": pages.after});
             let Search { viewer: account, search } = self
                 .0
-                .query(include_str!("queries/requested.graphql"), &variables, "the search")
+                .query_allowing(
+                    &["head"],
+                    include_str!("queries/requested.graphql"),
+                    &variables,
+                    "the search",
+                )
                 .await?
                 .value;
             (viewer, total) = (account.login.into(), search.issue_count);

@@ -23,6 +23,27 @@ pub(super) struct Nodes<T> {
     pub(super) nodes: Vec<T>,
 }
 
+/// A list in which GitHub puts null for what the token may not read, or for the list itself.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Gappy<T> {
+    pub(super) page_info: Option<PageInfo>,
+    pub(super) nodes: Option<Vec<Option<T>>>,
+}
+
+impl<T> Gappy<T> {
+    pub(super) fn items(list: Option<Self>) -> impl Iterator<Item = T> {
+        list.and_then(|list| list.nodes).into_iter().flatten().flatten()
+    }
+
+    pub(super) fn into_page(self) -> Option<Page<T>> {
+        Some(Page {
+            page_info: self.page_info?,
+            nodes: self.nodes?.into_iter().flatten().collect(),
+        })
+    }
+}
+
 #[derive(Deserialize)]
 pub(super) struct InRepository<T> {
     pub(super) repository: T,
@@ -70,6 +91,7 @@ pub(super) struct Post {
     state: Option<String>,
     full_database_id: Option<String>,
     pull_request_review: Option<OwningReview>,
+    diff_hunk: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -172,6 +194,7 @@ impl From<Thread> for feedback::Thread {
             side,
             resolved: thread.is_resolved,
             outdated: thread.is_outdated,
+            hunk: thread.comments.nodes.first().and_then(|opener| opener.diff_hunk.clone()),
             comments: thread.comments.nodes.into_iter().map(Into::into).collect(),
         }
     }

@@ -45,7 +45,7 @@ impl PullRequest {
         };
         let variables = json!({"id": id, "body": body});
         let payload =
-            self.api.send::<Answer>(mutation, &variables, id.as_str()).await?.value.written;
+            self.api.send::<Answer>(&[], mutation, &variables, id.as_str()).await?.value.written;
         let written = payload.node.or_else(|| payload.comment_edge?.node);
         let Written { url, state } =
             written.ok_or_else(|| Kind::Unreadable("it names no comment".into()))?;

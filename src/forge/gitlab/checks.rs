@@ -1,76 +1,183 @@
-//! The failed jobs of a merge request's latest pipeline, as checks.
+//! The jobs of a merge request's latest pipeline, and of those that it triggered, as checks.
 
-use serde::Deserialize;
-
-use super::wire::{Details, HeadPipeline, Pipeline};
+use super::wire::{Details, HeadPipeline, Job, Pipeline};
 use super::{FULL_PAGE, MergeRequest};
-use crate::feedback::{Account, Author, Check, Conversation, Unread};
+use crate::feedback::{self, Account, Author, Check, CheckState, Conversation, Unread};
 use crate::forge::Error;
-use crate::forge::service::or_note;
+use crate::forge::service::if_allowed;
 
 const JOBS_WARNING: &str =
     "the token may not read the pipeline's jobs, so a failed one may be missing";
 
-#[derive(Deserialize)]
-struct Job {
-    id: u64,
-    name: String,
-    status: String,
-    #[serde(default)]
-    allow_failure: bool,
-    failure_reason: Option<String>,
-    web_url: Option<String>,
+const MAX_PIPELINES: usize = 100;
+
+/// A pipeline that is yet to be read.
+struct Pending {
+    pipeline: Pipeline,
+    /// The bridges that lead to it, each with ` / ` after it.
+    prefix: String,
+    is_required: bool,
 }
 
 impl MergeRequest {
+    /// Says whether the job that this process runs in is among those that are running.
     pub(super) async fn add_checks(
         &self,
         details: &Details,
         conversation: &mut Conversation,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let HeadPipeline::Shown(latest) = &details.head_pipeline else {
             conversation.lacks(Unread::Checks, JOBS_WARNING);
-            return Ok(());
+            return Ok(false);
         };
-        let current = latest.as_ref().filter(|pipeline| is_for_head(pipeline, details));
-        let Some(pipeline) = current.filter(|pipeline| pipeline.status != "success") else {
-            return Ok(());
-        };
-        let fork = pipeline.project_id.filter(|&id| Some(id) != details.project_id);
-        let project = fork.map_or_else(|| self.project.clone(), |id| id.to_string());
-        // This leaves out the jobs that have been retried.
-        let route = ["projects", &project, "pipelines", &pipeline.id.to_string(), "jobs"];
-        let url = self.service.url(&route, &[("scope[]", "failed"), FULL_PAGE]);
-        let mut jobs: Vec<Job> =
-            or_note(self.list(url).await, || conversation.lacks(Unread::Checks, JOBS_WARNING))?;
-        jobs.retain(|job| job.status == "failed" && !job.allow_failure);
-        // A bad configuration, a child pipeline or an outside service fails it with no job.
-        if jobs.is_empty() && pipeline.status == "failed" {
-            let id = format!("pipeline-{}", pipeline.id);
-            conversation.failing_checks.push(check(
-                id,
-                "pipeline".to_owned(),
-                None,
-                pipeline.web_url.clone(),
+        let status = details.detailed_merge_status.as_deref();
+        let is_required = matches!(status, Some("ci_must_pass" | "ci_still_running"));
+        let current = latest.iter().filter(|pipeline| is_for_head(pipeline, details)).cloned();
+        let mut pending: Vec<Pending> = current
+            .map(|pipeline| Pending { pipeline, prefix: String::new(), is_required })
+            .collect();
+        let mut has_own_job = false;
+        for _ in 0..MAX_PIPELINES {
+            let Some(next) = pending.pop() else { return Ok(has_own_job) };
+            let project = next.pipeline.project_id.filter(|&id| Some(id) != details.project_id);
+            let project = project.map(|id| id.to_string());
+            let jobs = if_allowed(self.jobs(&next.pipeline, project.as_deref()).await)?;
+            if jobs.is_none() && state(&next.pipeline.status) != CheckState::Passed {
+                conversation.lacks(Unread::Checks, JOBS_WARNING);
+            }
+            let (mut jobs, bridges) = jobs.unwrap_or_default();
+            let own = jobs.extract_if(.., |job| self.own_job.as_ref() == Some(&job.name));
+            let own: Vec<CheckState> = own.map(|job| job_state(&job)).collect();
+            has_own_job |= own.contains(&CheckState::Running);
+            conversation.add_checks(next.read(
+                jobs,
+                bridges,
+                own,
+                project.as_deref(),
+                &mut pending,
             ));
         }
-        // Counting this job's last failure would keep it red for ever.
-        let others = jobs.into_iter().filter(|job| self.own_job.as_ref() != Some(&job.name));
-        conversation.failing_checks.extend(others.map(|job| {
-            check(format!("job-{}", job.id), job.name, job.failure_reason, job.web_url)
-        }));
-        Ok(())
+        if !pending.is_empty() {
+            conversation.lacks(Unread::Checks, format!("only {MAX_PIPELINES} pipelines are read"));
+        }
+        Ok(has_own_job)
+    }
+
+    /// Its jobs and its bridges, without those that have been retried.
+    async fn jobs(
+        &self,
+        pipeline: &Pipeline,
+        project: Option<&str>,
+    ) -> Result<(Vec<Job>, Vec<Job>), Error> {
+        let id = pipeline.id.to_string();
+        let list =
+            |kind| self.list(self.in_project(project, &["pipelines", &id, kind], &[FULL_PAGE]));
+        // A child pipeline can fail under a parent that has passed.
+        let jobs = if pipeline.status == "success" { Vec::new() } else { list("jobs").await? };
+        Ok((jobs, list("bridges").await?))
+    }
+}
+
+impl Pending {
+    /// Adds the pipelines that it triggered to `pending`. `accounted` has the states of its jobs that are left out.
+    fn read(
+        &self,
+        jobs: Vec<Job>,
+        bridges: Vec<Job>,
+        mut accounted: Vec<CheckState>,
+        project: Option<&str>,
+        pending: &mut Vec<Self>,
+    ) -> Vec<Check> {
+        let mut checks = Vec::new();
+        // One that is only `created` waits for an earlier stage, which speaks for it.
+        for job in jobs.into_iter().filter(|job| job.status != "created") {
+            let known_as = Some(feedback::Job { id: job.id, project: project.map(str::to_owned) });
+            checks.push(Check { job: known_as, ..self.check(job) });
+        }
+        for mut bridge in
+            bridges.into_iter().filter(|it| it.status != "created" && !it.allow_failure)
+        {
+            match bridge.downstream_pipeline.take() {
+                Some(pipeline) => {
+                    let (own, below) = (job_state(&bridge), state(&pipeline.status));
+                    let prefix = format!("{}{} / ", self.prefix, bridge.name);
+                    let is_required = self.is_required && own != CheckState::Passed;
+                    pending.push(Self { pipeline, prefix, is_required });
+                    accounted.push(if below == CheckState::Passed { below } else { own });
+                }
+                None => checks.push(self.check(bridge)),
+            }
+        }
+        // A bad configuration or an outside service fails it with no job.
+        let whole = state(&self.pipeline.status);
+        accounted.extend(checks.iter().map(|check| check.state));
+        let is_explained = accounted.contains(&whole)
+            || (whole == CheckState::Running && accounted.contains(&CheckState::AwaitsApproval));
+        if !is_explained {
+            checks.push(Check {
+                state: whole,
+                required: self.is_required,
+                summary: self.pipeline.status.replace('_', " "),
+                url: self.pipeline.web_url.clone(),
+                ..named(
+                    format!("pipeline-{}", self.pipeline.id),
+                    format!("{}pipeline", self.prefix),
+                )
+            });
+        }
+        checks
+    }
+
+    fn check(&self, job: Job) -> Check {
+        Check {
+            state: job_state(&job),
+            required: self.is_required && !job.allow_failure,
+            summary: job.failure_reason.unwrap_or(job.status).replace('_', " "),
+            url: job.web_url,
+            run: Some(self.pipeline.id.to_string()),
+            started_at: job.started_at,
+            ended_at: job.finished_at,
+            ..named(format!("job-{}", job.id), format!("{}{}", self.prefix, job.name))
+        }
+    }
+}
+
+pub(super) fn named(id: String, name: String) -> Check {
+    Check::new(id.into(), name, Author::new("gitlab-ci", Account::App))
+}
+
+/// Of a job or a pipeline.
+fn state(status: &str) -> CheckState {
+    match status {
+        "success" | "skipped" => CheckState::Passed,
+        "failed" => CheckState::Failed,
+        "canceled" => CheckState::Cancelled,
+        "manual" => CheckState::AwaitsApproval,
+        "created"
+        | "waiting_for_resource"
+        | "waiting_for_callback"
+        | "preparing"
+        | "pending"
+        | "running"
+        | "scheduled"
+        | "canceling" => CheckState::Running,
+        _ => CheckState::Unknown,
+    }
+}
+
+fn job_state(job: &Job) -> CheckState {
+    match state(&job.status) {
+        CheckState::Failed | CheckState::Cancelled | CheckState::AwaitsApproval
+            if job.allow_failure =>
+        {
+            CheckState::Passed
+        }
+        state => state,
     }
 }
 
 /// A push may start no pipeline. One for merged results, or a merge train, runs on a commit of its own.
 fn is_for_head(pipeline: &Pipeline, details: &Details) -> bool {
-    let git_ref = pipeline.git_ref.as_deref().unwrap_or_default();
     pipeline.sha.as_ref().zip(details.sha.as_ref()).is_none_or(|(its, head)| its == head)
-        || (git_ref.starts_with("refs/merge-requests/") && !git_ref.ends_with("/head"))
-}
-
-fn check(id: String, name: String, reason: Option<String>, url: Option<String>) -> Check {
-    let summary = reason.map_or_else(|| "failed".to_owned(), |reason| reason.replace('_', " "));
-    Check { summary, url, ..Check::new(id.into(), name, Author::new("gitlab-ci", Account::App)) }
+        || pipeline.purpose().is_some_and(|purpose| purpose != "head")
 }

@@ -8,11 +8,11 @@ use super::wire::{self, Details, Discussion, Note, User};
 use super::{FULL_PAGE, MergeRequest, ask_viewer};
 use crate::feedback::{
     Account, Author, Conversation, Login, Post, PullRequest, PullRequestState, Review, ReviewState,
-    Thread, Unread,
+    Signal, Thread, Time, Unread,
 };
 use crate::forge::Error;
 use crate::forge::discussions::{self, once_each};
-use crate::forge::service::or_note;
+use crate::forge::service::{if_allowed, or_note};
 use crate::pattern::patterns;
 
 patterns! {
@@ -40,6 +40,15 @@ struct Member {
 struct Reviewer {
     user: User,
     state: String,
+    /// When they were asked.
+    created_at: Option<Time>,
+}
+
+#[derive(Deserialize)]
+struct Emoji {
+    name: String,
+    user: User,
+    created_at: Option<Time>,
 }
 
 #[derive(Default)]
@@ -55,21 +64,26 @@ impl MergeRequest {
         };
         let listed: Vec<Discussion> = self.list(self.url(&["discussions"], &[FULL_PAGE])).await?;
         let discussions: Vec<Discussion> = once_each(listed, |each| each.id.clone()).collect();
-        let objectors = or_note(self.objectors(&details).await, || {
+        let reviewers = or_note(self.reviewers(&details).await, || {
             conversation.lacks(Unread::Reviews, REVIEWERS_WARNING);
         })?;
+        let eyes = self.eyes().await?;
         let notes = || discussions.iter().flat_map(|discussion| &discussion.notes);
-        let people = notes().filter_map(|note| note.author.as_ref()).chain(&objectors);
+        let events: Vec<&Note> = notes().filter(|note| note.system).collect();
+        let others = reviewers.iter().map(|it| &it.user).chain(eyes.iter().map(|it| &it.user));
+        let people = notes().filter_map(|note| note.author.as_ref()).chain(others);
         let ids = people.map(|user| user.id).collect();
         let members =
             or_note(self.members(ids).await, || conversation.doubts_members(MEMBERS_WARNING))?;
-        conversation.reviews = self.verdicts(
-            &notes().filter(|note| note.system).collect::<Vec<_>>(),
-            &objectors,
-            &members,
-        );
-        self.add_checks(&details, &mut conversation).await?;
-        conversation.pull_request = self.describe(details);
+        conversation.reviews = self.verdicts(&events, &reviewers, &members);
+        conversation.pull_request = self.describe(&details);
+        let has_own_job = self.add_checks(&details, &mut conversation).await?;
+        self.add_merging(&details, &events, has_own_job, &mut conversation).await?;
+        let signal = |user, at| Signal::new(members.author(user), at);
+        let asked =
+            reviewers.iter().filter(|it| matches!(&*it.state, "unreviewed" | "review_started"));
+        conversation.merging.requests = asked.map(|it| signal(&it.user, it.created_at)).collect();
+        conversation.merging.eyes = eyes.iter().map(|it| signal(&it.user, it.created_at)).collect();
         let read = |discussion: &Discussion| discussions::Discussion {
             thread: self.thread(discussion, &members),
             is_lone: discussion.individual_note,
@@ -78,14 +92,16 @@ impl MergeRequest {
         Ok(conversation)
     }
 
-    /// The reviewers whose request for changes stands.
-    async fn objectors(&self, details: &Details) -> Result<Vec<User>, Error> {
+    async fn reviewers(&self, details: &Details) -> Result<Vec<Reviewer>, Error> {
         if details.reviewers.as_ref().is_none_or(Vec::is_empty) {
             return Ok(Vec::new());
         }
-        let reviewers: Vec<Reviewer> = self.list(self.url(&["reviewers"], &[FULL_PAGE])).await?;
-        let objecting = reviewers.into_iter().filter(|each| each.state == "requested_changes");
-        Ok(objecting.map(|reviewer| reviewer.user).collect())
+        self.list(self.url(&["reviewers"], &[FULL_PAGE])).await
+    }
+
+    async fn eyes(&self) -> Result<Vec<Emoji>, Error> {
+        let all = if_allowed(self.list::<Emoji>(self.url(&["award_emoji"], &[FULL_PAGE])).await)?;
+        Ok(all.into_iter().flatten().filter(|emoji| emoji.name == "eyes").collect())
     }
 
     async fn members(&self, among: BTreeSet<u64>) -> Result<Members, Error> {
@@ -103,7 +119,7 @@ impl MergeRequest {
     }
 
     /// Approvals and requests for changes, which have no words. Only a system note says when each was made.
-    fn verdicts(&self, events: &[&Note], objectors: &[User], members: &Members) -> Vec<Review> {
+    fn verdicts(&self, events: &[&Note], reviewers: &[Reviewer], members: &Members) -> Vec<Review> {
         let last_of = |kinds: &[&str]| -> BTreeMap<u64, &Note> {
             let notes = events.iter().filter(|note| kinds.iter().any(|kind| note.records(kind)));
             notes.filter_map(|&note| Some((note.author.as_ref()?.id, note))).collect()
@@ -127,7 +143,8 @@ impl MergeRequest {
             };
             Review::new(ReviewState::ChangesRequested, post)
         };
-        objectors.iter().map(objection).chain(approvals.map(approval)).collect()
+        let objectors = reviewers.iter().filter(|it| it.state == "requested_changes");
+        objectors.map(|it| objection(&it.user)).chain(approvals.map(approval)).collect()
     }
 
     fn thread(&self, discussion: &Discussion, members: &Members) -> Thread {
@@ -143,6 +160,7 @@ impl MergeRequest {
             resolved: resolvable.peek().is_some()
                 && resolvable.all(|note| note.resolved == Some(true)),
             outdated: discussion.notes.iter().any(|note| note.records("changed this ")),
+            hunk: None,
             comments: notes.iter().map(|note| self.post(note, members)).collect(),
         }
     }
@@ -158,14 +176,19 @@ impl MergeRequest {
         }
     }
 
-    fn describe(&self, details: Details) -> PullRequest {
+    fn describe(&self, details: &Details) -> PullRequest {
         PullRequest {
             id: None,
             repository: Some(details.project_path().unwrap_or(&self.project).to_owned()),
             number: Some(self.number),
-            title: Some(details.title),
-            url: Some(details.web_url),
-            author: Some(details.author.map_or_else(Login::ghost, |user| user.username.into())),
+            title: Some(details.title.clone()),
+            url: Some(details.web_url.clone()),
+            author: Some(
+                details
+                    .author
+                    .as_ref()
+                    .map_or_else(Login::ghost, |user| user.username.as_str().into()),
+            ),
             state: match details.state.as_str() {
                 // It is locked while it is being merged.
                 "opened" | "locked" => Some(PullRequestState::Open),
@@ -173,7 +196,9 @@ impl MergeRequest {
                 "merged" => Some(PullRequestState::Merged),
                 _ => None,
             },
-            head: details.sha,
+            head: details.sha.clone(),
+            head_branch: details.source_branch.clone(),
+            base_branch: details.target_branch.clone(),
         }
     }
 }

@@ -3,7 +3,9 @@
 mod changes;
 mod checks;
 mod fetch;
+mod jobs;
 mod locate;
+mod merging;
 mod servers;
 mod wire;
 mod write;
@@ -25,11 +27,11 @@ const FULL_PAGE: (&str, &str) = ("per_page", "100");
 
 #[derive(Debug)]
 pub(super) struct MergeRequest {
-    service: Service,
+    pub(super) service: Service,
     /// Its path or its id.
     project: String,
     pub(super) number: u32,
-    /// The pipeline job that this process runs in.
+    /// The name of the job that this process runs in.
     own_job: Option<String>,
     viewer: OnceCell<wire::User>,
     page: OnceLock<String>,
@@ -50,6 +52,12 @@ impl MergeRequest {
     fn url(&self, below: &[&str], query: &[(&str, &str)]) -> Url {
         let own = ["projects", &self.path(), "merge_requests", &self.number.to_string()];
         self.service.url(&[&own, below].concat(), query)
+    }
+
+    /// A fork's pipeline, and a downstream one, run in another project.
+    fn in_project(&self, project: Option<&str>, below: &[&str], query: &[(&str, &str)]) -> Url {
+        let own = self.path();
+        self.service.url(&[&["projects", project.unwrap_or(&own)], below].concat(), query)
     }
 
     async fn details(&self) -> Result<wire::Details, Error> {

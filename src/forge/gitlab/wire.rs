@@ -13,6 +13,14 @@ pub(super) struct Details {
     pub(super) web_url: String,
     pub(super) author: Option<User>,
     pub(super) sha: Option<String>,
+    pub(super) source_branch: Option<String>,
+    pub(super) target_branch: Option<String>,
+    pub(super) created_at: Option<Time>,
+    /// An open set of values, which names only the first thing that blocks the merge.
+    pub(super) detailed_merge_status: Option<String>,
+    pub(super) draft: Option<bool>,
+    pub(super) has_conflicts: Option<bool>,
+    pub(super) blocking_discussions_resolved: Option<bool>,
     references: Option<References>,
     pub(super) reviewers: Option<Vec<User>>,
     #[serde(default)]
@@ -52,7 +60,22 @@ pub(super) struct DiffRefs {
     pub(super) head_sha: Option<String>,
 }
 
+/// A job, or a bridge: one that only triggers another pipeline.
 #[derive(Deserialize)]
+pub(super) struct Job {
+    pub(super) id: u64,
+    pub(super) name: String,
+    pub(super) status: String,
+    #[serde(default)]
+    pub(super) allow_failure: bool,
+    pub(super) failure_reason: Option<String>,
+    pub(super) web_url: Option<String>,
+    pub(super) started_at: Option<Time>,
+    pub(super) finished_at: Option<Time>,
+    pub(super) downstream_pipeline: Option<Pipeline>,
+}
+
+#[derive(Clone, Deserialize)]
 pub(super) struct Pipeline {
     pub(super) id: u64,
     pub(super) project_id: Option<u64>,
@@ -131,6 +154,13 @@ impl Position {
 impl Details {
     pub(super) fn project_path(&self) -> Option<&str> {
         Some(self.references.as_ref()?.full.rsplit_once('!')?.0)
+    }
+}
+
+impl Pipeline {
+    /// `head`, `merge` or `train`, for one that runs on a ref of the merge request's own.
+    pub(super) fn purpose(&self) -> Option<&str> {
+        self.git_ref.as_deref()?.strip_prefix("refs/merge-requests/")?.rsplit('/').next()
     }
 }
 

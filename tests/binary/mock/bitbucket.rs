@@ -48,6 +48,13 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
         ("GET", ["pullrequests", "7", "statuses"]) => {
             list(world.checks.iter().map(|check| build(check, world)).collect())
         }
+        ("GET", ["pullrequests", "7", "mergeability", "checks"]) => {
+            one(json!({"values": merge_checks(world)}))
+        }
+        ("GET", ["pipelines", number, "steps"]) => list(vec![
+            json!({"uuid": number, "name": "Test", "state": {"result": {"name": "FAILED"}}}),
+        ]),
+        ("GET", ["pipelines", _, "steps", job, "log"]) => world.log(job, request),
         (method, ["pullrequests", "7", "comments", id @ ..]) => {
             write(world, method, id, &request.body_json().unwrap())
         }
@@ -96,7 +103,25 @@ fn write(world: &mut World, method: &str, id: &[&str], sent: &Value) -> Response
 }
 
 fn side(repository: &str, hash: &str) -> Value {
-    json!({"repository": {"full_name": repository}, "commit": {"hash": hash.get(..12).unwrap_or(hash)}})
+    json!({"repository": {"full_name": repository}, "branch": {"name": "topic"}, "commit": {"hash": hash.get(..12).unwrap_or(hash)}})
+}
+
+/// Some that block nothing, and the world's blocker.
+fn merge_checks(world: &World) -> Vec<Value> {
+    let git = |status, reason| json!({"type": "git_mergeability_check", "status": status, "reason": reason});
+    let standard = |kind, blocking| json!({"type": "standard_merge_check", "status": "FAILED", "blocking": blocking, "check": {"kind": kind}});
+    let own = match world.blocker {
+        None | Some("draft") => git("PASSED", "clean"),
+        Some("conflict") => git("FAILED", "conflicts"),
+        Some("undecided") => git("UNKNOWN", ""),
+        Some("behind") => standard("maximum_commits_behind", true),
+        Some("approval") => standard("minimum_approvals", true),
+        Some("queued") => json!({"type": "merge_queue_check", "status": "PENDING", "queued": true}),
+        Some(other) => git(other, "clean"),
+    };
+    let permission =
+        json!({"type": "current_user_permission_check", "status": "FAILED", "blocking": true});
+    vec![own, permission, standard("resolved_tasks", false)]
 }
 
 fn details(world: &World) -> Value {
@@ -110,7 +135,7 @@ fn details(world: &World) -> Value {
     let details = json!({
         "id": 7, "title": "Cache the price list", "description": "", "links": {"html": {"href": URL}},
         "state": world.state.unwrap_or("OPEN").replace("CLOSED", "DECLINED"),
-        "author": user(&json!({"login": "pat"})),
+        "author": user(&json!({"login": "pat"})), "draft": world.blocker == Some("draft"),
         "source": side("acme/widgets", world.head()), "destination": side("acme/widgets", &world.tips.0),
         "participants": world.posts().map(participant).collect::<Vec<_>>(),
     });
@@ -161,7 +186,8 @@ fn comments(world: &World) -> Vec<Value> {
 
 fn build(check: &Value, world: &World) -> Value {
     let build = json!({
-        "key": check["name"], "name": check["name"], "state": if check["conclusion"] == "FAILURE" { "FAILED" } else { "SUCCESSFUL" },
+        "key": check["name"], "name": check["name"], "state": World::state_of(check, ["FAILED", "STOPPED", "INPROGRESS", "SUCCESSFUL"]),
+        "url": format!("https://bitbucket.org/acme/widgets/pipelines/results/{}", check["databaseId"]),
         "links": {"commit": {"href": format!("/commit/{}", world.head())}},
     });
     overlaid(build, &check["wire"])

@@ -1,4 +1,4 @@
-//! The REST routes: a pull request's diff, and posting a review.
+//! The REST routes: a pull request's diff, its jobs, and posting a review.
 
 use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
@@ -18,6 +18,17 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
         let query = request.url.query().unwrap_or_default();
         return ResponseTemplate::new(if request.method == "GET" { 301 } else { 307 })
             .insert_header("location", format!("/repositories/42{rest}?{query}"));
+    }
+    if let Some(route) = path.strip_prefix("/repos/acme/widgets/actions/") {
+        return match route.split('/').collect::<Vec<_>>()[..] {
+            ["jobs", job, "logs"] => world.log(job, request),
+            ["runs", "900", "rerun-failed-jobs"] => world.rerun(),
+            _ => {
+                let is_running = world.checks.iter().any(|check| check["conclusion"].is_null());
+                let status = if is_running { "in_progress" } else { "completed" };
+                ok.set_body_json(json!({"run_attempt": world.reruns + 1, "status": status}))
+            }
+        };
     }
     match path.split_once("/pulls/7").unwrap().1 {
         "" if !request.headers["accept"].to_str().unwrap().ends_with("diff") => {

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use wiremock::{Request, ResponseTemplate};
 
 use super::world::overlaid;
-use super::{World, query, small_page};
+use super::{World, now, query, small_page};
 
+const STATES: [&str; 4] = ["failed", "canceled", "running", "success"];
 const FORK_POINT: &str = "f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0f0";
 
 pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
@@ -42,9 +43,22 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
             ResponseTemplate::new(200).set_body_string(&world.diff)
         }
         ("GET", ["members", "all"]) => list(members(world, request)),
-        ("GET", ["pipelines", "900", "jobs"]) => list(
-            world.checks.iter().filter(|check| check["conclusion"] == "FAILURE").map(job).collect(),
+        ("GET", ["merge_requests", "7", "approvals"]) => {
+            one(json!({"approvals_left": world.wire["approvals_left"]}))
+        }
+        ("GET", ["merge_requests", "7", "award_emoji"]) => list(
+            world
+                .eyes
+                .iter()
+                .map(|app| json!({"name": "eyes", "user": app_user(app), "created_at": now()}))
+                .collect(),
         ),
+        ("GET", ["pipelines", id, "jobs"]) => list(jobs(world, id, request)),
+        ("GET", ["pipelines", id, "bridges"]) => {
+            list(if *id == "900" { world.suites.clone() } else { Vec::new() })
+        }
+        ("GET", ["jobs", job, "trace"]) => world.log(job, request),
+        ("POST", ["jobs", _, "retry"]) => world.rerun(),
         (method, ["merge_requests", "7", route @ ..]) => {
             write(world, method, route, &request.body_json().unwrap())
         }
@@ -114,7 +128,20 @@ fn fits(world: &World, at: &Value) -> bool {
 }
 
 fn details(world: &World, request: &Request) -> Value {
-    let has_failed = world.checks.iter().any(|check| check["conclusion"] == "FAILURE");
+    let own = || world.checks.iter().filter(|check| check["pipeline"].is_null());
+    let status = STATES
+        .into_iter()
+        .find(|&state| own().any(|check| World::state_of(check, STATES) == state));
+    let merge_status = match world.blocker {
+        None | Some("queued") => "mergeable",
+        Some("behind") => "need_rebase",
+        Some("draft") => "draft_status",
+        Some("undecided") => "checking",
+        Some("approval") => "not_approved",
+        Some(other) => other,
+    };
+    let git_ref =
+        if world.blocker == Some("queued") { "refs/merge-requests/7/train" } else { "topic" };
     let details = json!({
         "iid": 7, "project_id": 42, "title": "Cache the price list", "description": null, "sha": world.head(),
         "state": world.state.map_or("opened".to_owned(), str::to_lowercase),
@@ -122,7 +149,8 @@ fn details(world: &World, request: &Request) -> Value {
         "references": {"full": "acme/tools/widgets!7"},
         "author": user(&json!({"login": "pat"})),
         "reviewers": world.reviews.iter().map(|review| user(&review["author"])).collect::<Vec<_>>(),
-        "head_pipeline": {"id": 900, "project_id": 42, "sha": world.head(), "ref": "topic", "status": if has_failed { "failed" } else { "success" }},
+        "head_pipeline": {"id": 900, "project_id": 42, "sha": world.head(), "ref": git_ref, "status": status.unwrap_or("success")},
+        "detailed_merge_status": merge_status, "source_branch": "topic", "target_branch": "main",
         "diff_refs": {"base_sha": FORK_POINT, "start_sha": world.tips.0, "head_sha": world.head()},
     });
     overlaid(details, &world.wire)
@@ -159,6 +187,7 @@ fn members(world: &World, request: &Request) -> Vec<Value> {
     let members = world.posts().filter(|post| post["authorAssociation"] == "MEMBER");
     members
         .map(|post| user(&post["author"]))
+        .chain(world.eyes.iter().map(|app| app_user(app)))
         .filter(is_asked)
         .map(|user| overlaid(user, &json!({"access_level": 30})))
         .collect()
@@ -224,9 +253,30 @@ fn reviewers(world: &World) -> Vec<Value> {
         .collect()
 }
 
-fn job(check: &Value) -> Value {
-    let job = json!({"id": check["databaseId"], "name": check["name"], "status": "failed", "allow_failure": false, "failure_reason": "script_failure"});
-    overlaid(job, &check["wire"])
+/// Those with a `pipeline` are of a child.
+fn jobs(world: &World, pipeline: &str, request: &Request) -> Vec<Value> {
+    let earlier = if query(request, "include_retried").is_some() { world.reruns } else { 0 };
+    let own =
+        world.checks.iter().filter(|check| check["pipeline"].as_str().unwrap_or("900") == pipeline);
+    let job = |check: &Value| {
+        let status = World::state_of(check, STATES);
+        let reason = (status == "failed").then_some("script_failure");
+        overlaid(
+            json!({"id": check["databaseId"], "name": check["name"], "status": status, "failure_reason": reason}),
+            &check["wire"],
+        )
+    };
+    let attempts = |job: Value| {
+        (0..earlier)
+            .map(|_| overlaid(job.clone(), &json!({"id": 0})))
+            .chain([job.clone()])
+            .collect::<Vec<_>>()
+    };
+    own.map(job).flat_map(attempts).collect()
+}
+
+fn app_user(login: &str) -> Value {
+    user(&json!({"__typename": "Bot", "login": login}))
 }
 
 /// A file named `huge` is folded away.

@@ -16,7 +16,7 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate};
 
 use crate::harness::{Outcome, Run, reviewthread};
 pub(crate) use queue::Waiting;
-pub(crate) use world::{HEAD, World};
+pub(crate) use world::{HEAD, World, now, workflow_run};
 
 pub(crate) const PR: &str = "acme/widgets#7";
 pub(crate) const RELEASE: &str = "/OWNER/reviewthread/releases/download/v0.1.0";
@@ -87,6 +87,11 @@ impl State {
             return assets.get(&asset[1..]).map_or(ResponseTemplate::new(404), |bytes| {
                 ResponseTemplate::new(200).set_body_bytes(&**bytes)
             });
+        }
+        if let Some(job) = request.url.path().strip_prefix("/storage/") {
+            assert!(!format!("{:?}", request.headers).contains(TOKEN), "the token left its host");
+            return ResponseTemplate::new(200)
+                .set_body_string(self.world.lock().unwrap().log_of(job).unwrap());
         }
         let shows = |header: &str, value: &str| {
             request.headers.get(header).is_some_and(|sent| sent == value)

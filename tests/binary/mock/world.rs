@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
+use wiremock::{Request, ResponseTemplate};
 
 const URL: &str = "https://github.com/acme/widgets/pull/7";
 pub(crate) const HEAD: &str = "3f2a9c1e5b7d4a608c1e5b7d4a608c1e5b7d4a60";
@@ -29,8 +30,16 @@ pub(crate) struct World {
     pub(crate) refused_lines: Vec<u64>,
     /// The ends of the routes that the token may not use.
     pub(crate) forbidden: Vec<&'static str>,
-    /// Laid over the pull request, on GitLab or Bitbucket.
+    /// Laid over the pull request.
     pub(crate) wire: Value,
+    /// What blocks the merge: `conflict`, `behind`, `draft`, `undecided`, `approval`, `queued`, or a word that no forge has.
+    pub(crate) blocker: Option<&'static str>,
+    /// The apps that have just reacted with eyes.
+    pub(crate) eyes: Vec<&'static str>,
+    /// GitHub's check suites, or GitLab's bridges.
+    pub(crate) suites: Vec<Value>,
+    /// How often the failed jobs have been run again.
+    pub(crate) reruns: u32,
     /// The files of a release, by name.
     pub(crate) assets: HashMap<String, Vec<u8>>,
     posts: u64,
@@ -145,6 +154,49 @@ impl World {
         }))
     }
 
+    /// As [`Self::check`], in the forge's own CI. `IN_PROGRESS` is one that has not ended.
+    pub(crate) fn job(&mut self, name: &str, conclusion: &str, log: Option<&str>) -> &mut Value {
+        let job = self.check(name, conclusion);
+        (job["log"], job["checkSuite"]["workflowRun"]) = (json!(log), workflow_run(900));
+        if conclusion == "IN_PROGRESS" {
+            (job["status"], job["conclusion"]) = (conclusion.into(), Value::Null);
+        }
+        job
+    }
+
+    /// One of four words for a check's state.
+    pub(super) fn state_of<'a>(
+        check: &Value,
+        [failed, cancelled, running, passed]: [&'a str; 4],
+    ) -> &'a str {
+        match check["conclusion"].as_str() {
+            Some("FAILURE") => failed,
+            Some("CANCELLED") => cancelled,
+            None => running,
+            Some(_) => passed,
+        }
+    }
+
+    /// The failed jobs fail again at once.
+    pub(super) fn rerun(&mut self) -> ResponseTemplate {
+        self.reruns += 1;
+        ResponseTemplate::new(201)
+    }
+
+    /// A redirect to another origin, as the forges give.
+    pub(super) fn log(&self, job: &str, request: &Request) -> ResponseTemplate {
+        let port = request.headers["host"].to_str().unwrap().rsplit(':').next().unwrap();
+        match self.log_of(job) {
+            Some(_) => ResponseTemplate::new(302)
+                .insert_header("location", format!("http://localhost:{port}/storage/{job}")),
+            None => ResponseTemplate::new(410),
+        }
+    }
+
+    pub(super) fn log_of(&self, job: &str) -> Option<&str> {
+        self.checks.get(job.parse::<usize>().unwrap() - 1)?["log"].as_str()
+    }
+
     pub(super) fn answer(&mut self, request: &Value) -> Value {
         let (query, variables) = (request["query"].as_str().unwrap(), &request["variables"]);
         let header = query
@@ -163,6 +215,9 @@ impl World {
             }
             name @ ("Requested" | "Standing" | "Requests") => {
                 super::queue::answer(self, name, variables)
+            }
+            "Job" => {
+                json!({"node": self.checks.iter().find(|check| check["id"] == variables["id"])})
             }
             "Branch" => branch(variables),
             "Versions" => {
@@ -218,15 +273,39 @@ impl World {
             thread["comments"] = page(thread["comments"].as_array().unwrap(), variables, "none");
         }
         let rollup = list(&self.checks, "checks").map(|checks| json!({"contexts": checks}));
-        json!({"repository": {"nameWithOwner": "acme/widgets", "pullRequest": {
+        let (mergeable, state) = match self.blocker {
+            None | Some("draft" | "queued") => ("MERGEABLE", "CLEAN"),
+            Some("conflict") => ("CONFLICTING", "DIRTY"),
+            Some("undecided") => ("UNKNOWN", "UNKNOWN"),
+            Some("behind") => ("MERGEABLE", "BEHIND"),
+            Some("approval") => ("MERGEABLE", "BLOCKED"),
+            Some(other) => ("MERGEABLE", other),
+        };
+        let eyes = |app| json!({"createdAt": now(), "user": {"login": format!("{app}[bot]")}});
+        let commit =
+            json!({"statusCheckRollup": rollup, "checkSuites": list(&self.suites, "suites")});
+        let pull_request = json!({
+            "headRefName": "topic", "baseRefName": "main", "mergeable": mergeable, "mergeStateStatus": state,
+            "isDraft": self.blocker == Some("draft"), "isInMergeQueue": self.blocker == Some("queued"),
+            "reviewDecision": (self.blocker == Some("approval")).then_some("REVIEW_REQUIRED"),
+            "reactions": {"nodes": self.eyes.iter().map(eyes).collect::<Vec<_>>()},
             "id": "PR7", "title": "Cache the price list", "url": URL, "headRefOid": self.head(),
             "state": self.state.unwrap_or("OPEN"), "author": {"login": "pat"},
             "reviewThreads": threads,
             "reviews": list(&self.reviews, "reviews"),
             "comments": list(&self.comments, "comments"),
-            "head": {"nodes": [{"commit": {"statusCheckRollup": rollup}}]},
-        }}})
+            "head": {"nodes": [{"commit": commit}]},
+        });
+        json!({"repository": {"nameWithOwner": "acme/widgets", "pullRequest": overlaid(pull_request, &self.wire)}})
     }
+}
+
+pub(crate) fn now() -> String {
+    jiff::Timestamp::now().to_string()
+}
+
+pub(crate) fn workflow_run(id: u64) -> Value {
+    json!({"databaseId": id, "event": "pull_request", "workflow": {"name": "CI"}})
 }
 
 /// `pat/widgets` is a fork, and a stranger's fork has a newer pull request from a branch of the same name.

@@ -4,10 +4,10 @@
 //! one that was edited last of all. `pat` is the author, `eve` a stranger, and `lintwise` and `helper`
 //! are apps. It is about the first post, or the one with a `*`, and ends with ` => unclear` if it is.
 
-use super::{CHECKS, FINDINGS, PINNED, REMARKS, REPEATS, TEAM, THREADS, Table, Test};
+use super::{BASE, CHECKS, FINDINGS, PINNED, REMARKS, REPEATS, SEEN, TEAM, THREADS, Table, Test};
 use crate::feedback::{
-    Account, Author, Check, Config, Conversation, Item, ItemKind, Options, Post, Review,
-    ReviewState, Thread, Time, Version, sort,
+    Account, Author, Blocker, Check, CheckState, Config, Conversation, Item, ItemKind, Options,
+    Post, Review, ReviewState, Thread, Time, Version, sort,
 };
 use crate::triage::Verdict;
 
@@ -37,6 +37,15 @@ fn post(id: &str, nth: usize, login: &str, text: &str) -> Post {
 
 fn thread(id: &str, comments: Vec<Post>) -> Thread {
     Thread { path: Some("a.rs".into()), line: Some(1), ..Thread::new(id.into(), comments) }
+}
+
+fn check(nth: usize, fact: &str) -> Check {
+    let name = if fact.starts_with("summary") { "all green" } else { "lint" };
+    Check {
+        state: if fact.ends_with("fails") { CheckState::Failed } else { CheckState::Cancelled },
+        run: Some("1".into()),
+        ..Check::new(format!("K{nth}").into(), name, Author::new("lintwise", Account::App))
+    }
 }
 
 fn subject(example: &str, kind: ItemKind) -> Option<Item> {
@@ -72,11 +81,24 @@ fn subject(example: &str, kind: ItemKind) -> Option<Item> {
                 "approves" => state = Some(ReviewState::Approved),
                 "dismissed" => state = Some(ReviewState::Dismissed),
                 "requests changes" => state = Some(ReviewState::ChangesRequested),
-                "check fails" => conversation.failing_checks.push(Check::new(
-                    "K".into(),
-                    "lint",
-                    Author::new("lintwise", Account::App),
-                )),
+                "needs a person" => {
+                    post.body.extend([MARKER, "\n<!-- reviewthread:outcome needs-human -->"]);
+                }
+                "notes the first" => {
+                    let mut so_far = conversation.clone();
+                    so_far.threads.push(own.clone());
+                    let noted = sort(&so_far, &Options::default()).items[0].fingerprint();
+                    post.body.extend([MARKER, "\n<!-- reviewthread:noted ", &noted, " -->"]);
+                    conversation.comments.push(post.clone());
+                    post.pending = true;
+                }
+                "conflict" => conversation.merging.blockers.push(Blocker::Conflict),
+                "behind" => conversation.merging.blockers.push(Blocker::Behind),
+                "check fails" | "check is cancelled" | "summary fails" => {
+                    conversation
+                        .failing_checks
+                        .push(check(conversation.failing_checks.len(), fact));
+                }
                 _ => {
                     assert!(fact.ends_with(" thread"), "{fact}");
                     let answer =
@@ -102,7 +124,8 @@ fn subject(example: &str, kind: ItemKind) -> Option<Item> {
         Options { config: Config::from_toml(&rules.concat()).unwrap(), ..Options::default() };
     sort(&conversation, &options).items.into_iter().find(|item| match kind {
         ItemKind::Thread => item.id.as_str() == "T",
-        ItemKind::Finding | ItemKind::Check => item.kind == kind,
+        ItemKind::Check => item.id.as_str() == "K0",
+        ItemKind::Finding | ItemKind::Merge => item.kind == kind,
         _ => item.id.as_str() == id,
     })
 }
@@ -139,7 +162,9 @@ fn each_rule_decides_its_examples_and_not_its_counter_examples() {
         failures(&REMARKS, ItemKind::Comment),
         failures(&FINDINGS, ItemKind::Finding),
         failures(&CHECKS, ItemKind::Check),
+        failures(&BASE, ItemKind::Merge),
         failures(&TEAM, ItemKind::Thread),
+        failures(&SEEN, ItemKind::Thread),
         failures(&REPEATS, ItemKind::Thread),
     ];
     assert!(failures.iter().all(Vec::is_empty), "{}", failures.concat().join("\n"));
@@ -154,4 +179,5 @@ fn a_rule_needs_a_proof_just_when_it_silences() {
     }
     assert!(agrees(&THREADS) && agrees(&REMARKS) && agrees(&FINDINGS) && agrees(&CHECKS));
     assert!(agrees(&TEAM) && agrees(&REPEATS) && agrees(&PINNED));
+    assert!(agrees(&BASE) && agrees(&SEEN));
 }

@@ -2,6 +2,7 @@
 
 use super::{Table, open, silent};
 use crate::feedback::judge::finding::Facts;
+use crate::feedback::judge::ruling::Open;
 use crate::feedback::{Proof, Rule};
 
 pub(in crate::feedback::judge) static FINDINGS: Table<Facts> = Table {
@@ -13,6 +14,9 @@ pub(in crate::feedback::judge) static FINDINGS: Table<Facts> = Table {
         silent(Rule::EditedAddressed, |it: &Facts| it.is_crossed_off.then(|| Proof::layout("it is struck out, ticked or stamped")))
             .like(&["lintwise: - [x] `a.rs:1` Free the lock."])
             .unlike(&["lintwise: - [ ] `a.rs:1` Free the lock."]),
+        open(Rule::NeedsHuman, |it: &Facts| it.needs_a_person.then(Open::default))
+            .like(&["lintwise: - `a.rs:1` Free the lock. || pat (answers its finding, needs a person): By what? || helper: Noted."])
+            .unlike(&["lintwise: - `a.rs:1` Free the lock. || pat (answers its finding, needs a person): By what? || bob: By size."]),
         silent(Rule::Superseded, |it: &Facts| it.later_run.clone())
             .like(&["lintwise: Lint failed\n\n- `a.rs:1` Unused import. || lintwise: Lint passed"])
             .unlike(&["lintwise: - `a.rs:1` Free the lock. || lintwise: No issues found."]),

@@ -1,19 +1,12 @@
-//! The rules for checks, those that follow an item's first verdict, and those of `pinned`.
+//! The rules that follow an item's first verdict, and those of `pinned`.
 
 use super::{Table, open, silent};
 use crate::feedback::config::TeamVerdict;
 use crate::feedback::judge::duplicates::Likeness;
 use crate::feedback::judge::ruling::Open;
 use crate::feedback::judge::team::Facts;
-use crate::feedback::{Check, Proof, Rule};
+use crate::feedback::{Proof, Rule};
 use crate::triage;
-
-pub(in crate::feedback::judge) static CHECKS: Table<Check> = Table {
-    applies_to: "checks",
-    rows: &[open(Rule::CheckFailed, |_: &Check| Some(Open::default()))
-        .like(&["ann (check fails): Thanks!"])
-        .unlike(&["ann: Thanks!"])],
-};
 
 /// The examples have a rule for each verdict, which matches that word in brackets.
 pub(in crate::feedback::judge) static TEAM: Table<Facts> = Table {
@@ -35,6 +28,18 @@ pub(in crate::feedback::judge) static TEAM: Table<Facts> = Table {
             .like(&["ann: Free the lock. [stale]"])
             .unlike(&["ann: Free the lock."]),
     ],
+};
+
+/// It is given the marker that lists the item as it now reads.
+pub(in crate::feedback::judge) static SEEN: Table<Option<Proof>> = Table {
+    applies_to: "then, what is unclear",
+    rows: &[silent(Rule::Seen, Option::clone)
+        .like(&["ann: We had one of these in the importer. || pat (notes the first): Read."])
+        .unlike(&[
+            "ann: Please add a test. || pat (notes the first): Read.",
+            "ann: We had one of these in the importer. || eve (notes the first): Read.",
+            "ann: We had one of these in the importer. || pat (notes the first): Read. || bob: It had three queues.",
+        ])],
 };
 
 pub(in crate::feedback::judge) static REPEATS: Table<Likeness> = Table {

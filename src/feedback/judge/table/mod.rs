@@ -5,6 +5,7 @@
 #[cfg(test)]
 mod examples;
 mod findings;
+mod head;
 mod last;
 mod remarks;
 mod threads;
@@ -12,17 +13,18 @@ mod threads;
 use super::ruling::{Ground, Open, Ruling};
 use crate::feedback::{Policy, Proof, Rule, RuleGroup};
 pub(super) use findings::FINDINGS;
-pub(super) use last::{CHECKS, PINNED, REPEATS, TEAM};
+pub(super) use head::{BASE, CHECKS};
+pub(super) use last::{PINNED, REPEATS, SEEN, TEAM};
 pub(super) use remarks::REMARKS;
 pub(super) use threads::THREADS;
 
 /// The rules for one sort of item. `T` is what is known of such an item.
-pub(super) struct Table<T: ?Sized + 'static> {
+pub(super) struct Table<T: 'static> {
     applies_to: &'static str,
     rows: &'static [Row<T>],
 }
 
-pub(super) struct Row<T: ?Sized> {
+pub(super) struct Row<T> {
     rule: Rule,
     test: Test<T>,
     /// It rests on the author's login, which answers nothing under `loop`.
@@ -30,21 +32,21 @@ pub(super) struct Row<T: ?Sized> {
     examples: (&'static [&'static str], &'static [&'static str]),
 }
 
-enum Test<T: ?Sized> {
+enum Test<T> {
     Silent(fn(&T) -> Option<Proof>),
     Open(fn(&T) -> Option<Open>),
 }
 
 /// A rule that silences, which it can do only with a proof.
-const fn silent<T: ?Sized>(rule: Rule, test: fn(&T) -> Option<Proof>) -> Row<T> {
+const fn silent<T>(rule: Rule, test: fn(&T) -> Option<Proof>) -> Row<T> {
     Row { rule, test: Test::Silent(test), is_by_login: false, examples: (&[], &[]) }
 }
 
-const fn open<T: ?Sized>(rule: Rule, test: fn(&T) -> Option<Open>) -> Row<T> {
+const fn open<T>(rule: Rule, test: fn(&T) -> Option<Open>) -> Row<T> {
     Row { rule, test: Test::Open(test), is_by_login: false, examples: (&[], &[]) }
 }
 
-impl<T: ?Sized> Row<T> {
+impl<T> Row<T> {
     const fn by_login(self) -> Self {
         Self { is_by_login: true, ..self }
     }
@@ -58,7 +60,7 @@ impl<T: ?Sized> Row<T> {
     }
 }
 
-impl<T: ?Sized> Table<T> {
+impl<T> Table<T> {
     fn rows(&self, policy: Policy) -> impl Iterator<Item = &Row<T>> {
         self.rows.iter().filter(move |row| !row.is_by_login || policy == Policy::Author)
     }
@@ -76,9 +78,10 @@ impl<T: ?Sized> Table<T> {
 
     /// The same, for a table that ends with a rule for all else. Should that fail, it is kept by that rule.
     pub(super) fn judge(&self, policy: Policy, facts: &T) -> Ruling {
-        let last = self.rows.last().map_or(Rule::OpenComment, |row| row.rule);
-        self.first(policy, facts)
-            .unwrap_or(Ruling { rule: last, ground: Ground::Open(Open::of_words(None)) })
+        self.first(policy, facts).unwrap_or_else(|| {
+            let last = self.rows.last().map_or(Rule::OpenComment, |row| row.rule);
+            Ruling::open(last, Open::of_words(false))
+        })
     }
 
     fn group(&self, policy: Policy) -> RuleGroup {
@@ -101,7 +104,9 @@ impl Policy {
             REMARKS.group(self),
             FINDINGS.group(self),
             CHECKS.group(self),
+            BASE.group(self),
             TEAM.group(self),
+            SEEN.group(self),
             REPEATS.group(self),
         ]
     }

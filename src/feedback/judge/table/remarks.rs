@@ -15,6 +15,9 @@ pub(in crate::feedback::judge) static REMARKS: Table<Facts> = Table {
         silent(Rule::Dismissed, |it: &Facts| it.is_dismissed.then(Proof::as_stated))
             .like(&["ann (dismissed): Please add a test."])
             .unlike(&["ann (requests changes): Please add a test."]),
+        open(Rule::NeedsHuman, |it: &Facts| it.needs_a_person.then(Open::default))
+            .like(&["ann: Please bound it. || pat (answers the first, needs a person): By what? || helper: Noted."])
+            .unlike(&["ann: Please bound it. || pat (answers the first, needs a person): By what? || bob: By size."]),
         open(Rule::OpenTask, |it: &Facts| (it.is_task && it.named.is_none()).then(Open::default))
             .like(&["pat (task): Update the manual"])
             .unlike(&["ann (task): Update the manual || pat (answers the first): Done."]),
@@ -101,7 +104,7 @@ pub(in crate::feedback::judge) static REMARKS: Table<Facts> = Table {
         silent(Rule::BotReport, |it: &Facts| it.layout.clone())
             .like(&["lintwise: ## Summary\n\nThe cache keeps prices for an hour.", "lintwise: The preview is ready."])
             .unlike(&["lintwise: ## Summary\n\nIt adds a cache. However, a miss is not handled."]),
-        open(Rule::OpenComment, |it: &Facts| Some(it.open(Open::of_words(it.request.as_deref()))))
+        open(Rule::OpenComment, |it: &Facts| Some(it.open(Open::of_words(it.asks))))
             .like(&[
                 "ann: Please add a test.",
                 "ann: We had one of these in the importer. => unclear",

@@ -1,6 +1,7 @@
 //! The rules for threads. All but the first three go by where the [walk](super::super::walk) ended.
 
 use super::{Table, open, silent};
+use crate::feedback::judge::ruling::Open;
 use crate::feedback::judge::walk::{Rest, Standing};
 use crate::feedback::{Proof, Rule};
 
@@ -79,6 +80,12 @@ pub(in crate::feedback::judge) static THREADS: Table<Standing> = Table {
         silent(Rule::BotNote, |it: &Standing| it.rests_on(Rest::ToolsNote))
             .like(&["lintwise: 📝 **Info: Both callers hold the lock**\n\nThe order is the same in each."])
             .unlike(&["lintwise: Info: you should take the lock first.", "lintwise: Nit: the name is vague."]),
+        open(Rule::NeedsHuman, |it: &Standing| it.needs_a_person.then(Open::default))
+            .like(&[
+                "ann: Bound it. || pat (needs a person): By count or by size?",
+                "lintwise: Bound it. || pat (needs a person): By what? || lintwise: Understood. || eve: By size.",
+            ])
+            .unlike(&["ann: Bound it. || pat (needs a person): By count or by size? || bob: By size."]),
         open(Rule::Overtaken, |it: &Standing| it.is_overtaken.then(|| it.open()))
             .like(&["ann: Add a test. || ann: And a changelog entry, please. || pat (marked, saw the first): Added."])
             .unlike(&["ann: Add a test. || ann: Thanks! || pat (marked, saw the first): Added."]),

@@ -129,6 +129,8 @@ impl Merged {
         *knows_resolution |= resolved.is_some();
         thread.outdated |= sources().find_map(fields::outdated).unwrap_or_default();
         thread.path = thread.path.take().or(path.map(str::to_owned));
+        let hunk = sources().find_map(|source| text(source, &["diffHunk", "diff_hunk"]));
+        thread.hunk = thread.hunk.take().or(hunk.map(str::to_owned));
         let line = |keys: &[&str]| sources().find_map(|source| number(source, keys));
         let original = line(&["originalLine", "original_line"]);
         thread.line =

@@ -6,12 +6,15 @@ mod identity;
 mod merge;
 mod shape;
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::checks::{self, Run};
+use super::merging::Verdicts;
 use super::wire;
-use crate::feedback::{Conversation, Login, PullRequest};
+use crate::feedback::{Blocker, CheckState, Conversation, Login, PullRequest};
 use crate::forge::error::Kind;
 use crate::forge::{Error, Reference};
 use crate::json::mend_lone_surrogates;
@@ -60,6 +63,7 @@ pub struct SavedFiles {
     pull_request: PullRequest,
     merged: Merged,
     runs: Vec<Run>,
+    blockers: Vec<Blocker>,
     gaps: Gaps,
 }
 
@@ -102,13 +106,15 @@ impl SavedFiles {
             PullRequest { author: author.or(self.pull_request.author), ..self.pull_request };
         let Conversation { warnings, unread, .. } =
             self.gaps.describe(&self.merged, pull_request.author.is_some());
-        Conversation {
-            pull_request,
-            warnings,
-            unread,
-            failing_checks: checks::failing(self.runs, None),
-            ..self.merged.into_conversation()
+        let mut conversation =
+            Conversation { pull_request, warnings, unread, ..self.merged.into_conversation() };
+        let checks = checks::current(self.runs, &[], &BTreeSet::new(), None).current;
+        // A query may have asked for no more than their names.
+        conversation.add_checks(checks.into_iter().filter(|it| it.state != CheckState::Unknown));
+        if conversation.is_open() {
+            conversation.merging.blockers = self.blockers;
         }
+        conversation
     }
 
     /// Whether anything in `value` is known. `within` is the list that it stands in, when a key has
@@ -256,6 +262,22 @@ impl SavedFiles {
                 .take()
                 .or(owned(&["headRefOid"]))
                 .or(text(&value["head"], &["sha"]).map(str::to_owned));
+        let branch = |key, side: &str| {
+            text(value, &[key]).or(text(&value[side], &["ref"])).map(str::to_owned)
+        };
+        known.head_branch = known.head_branch.take().or(branch("headRefName", "head"));
+        known.base_branch = known.base_branch.take().or(branch("baseRefName", "base"));
+        let state = text(value, &["mergeStateStatus", "mergeable_state"]).map(str::to_uppercase);
+        let verdicts = Verdicts {
+            is_draft: value["isDraft"] == true || value["draft"] == true,
+            is_queued: value["isInMergeQueue"] == true,
+            mergeable: text(value, &["mergeable"]),
+            state: state.as_deref(),
+            decision: text(value, &["reviewDecision"]),
+        };
+        for blocker in verdicts.blockers() {
+            self.blockers.extend((!self.blockers.contains(&blocker)).then_some(blocker));
+        }
         if let Some(number) = fields::number(value, &["number"])
             && let first = *known.number.get_or_insert(number)
             && first != number

@@ -1,8 +1,8 @@
 //! Shortens a tool's finding for the brief: the request and its change stay, the essay goes.
 
-use super::reading::{asks_outright, is_only_labels};
-use super::words::sentences;
-use super::{Item, ItemKind, Severity};
+use crate::feedback::reading::{asks_outright, is_only_labels};
+use crate::feedback::words::sentences;
+use crate::feedback::{Item, ItemKind, Severity};
 use crate::triage::AuthorKind;
 
 /// A text this short is never worth cutting.

@@ -1,0 +1,88 @@
+//! The brief for an agent: what is actionable, in Markdown, with everyone's words fenced off.
+
+mod abridge;
+mod entry;
+mod opening;
+
+use std::cmp::Reverse;
+
+use super::{Item, ItemKind, Report};
+use crate::plain;
+use entry::{Detail, Entry};
+
+const GLANCES: &str = "## To glance at\n\nThese may ask nothing, or be answered already. Act on those that still ask, and \
+    close the others with `reviewthread reply REF ID --outcome seen`.";
+const IN_SHORT: &str = "## In short\n\nThere was no room for more of these.";
+
+/// How many of a conflict and the checks are the last to be shortened.
+const FIRST_CHECKS: usize = 3;
+
+/// What stands between two parts of a brief.
+const BREAK: &str = "\n\n";
+
+impl Report {
+    /// The size in bytes that a brief keeps to, unless you say otherwise.
+    pub const BRIEF_BYTES: usize = 32_000;
+
+    /// The output of `pr --format markdown`.
+    #[must_use]
+    pub fn brief(&self) -> String {
+        self.brief_within(Self::BRIEF_BYTES)
+    }
+
+    /// As [`Self::brief`], kept to `budget` bytes by shortening tools' items, the least severe first.
+    /// Every id stays, and people's words are never cut, so it may be longer all the same.
+    #[must_use]
+    pub fn brief_within(&self, budget: usize) -> String {
+        let by_id = self.by_id();
+        let mut entries: Vec<Entry<'_>> =
+            self.actionable().map(|item| Entry::new(item, &by_id)).collect();
+        entries.sort_by_key(|entry| order(entry.item, entry.has_a_persons_words));
+        let opening = opening::write(self);
+        let fixed = opening.len() + GLANCES.len() + IN_SHORT.len() + 3 * BREAK.len();
+        shorten(&mut entries, budget.saturating_sub(fixed));
+
+        let mut brief = opening;
+        let (whole, short): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|it| it.detail == Detail::Whole);
+        let (unclear, clear): (Vec<_>, Vec<_>) = whole.into_iter().partition(|it| it.item.unclear);
+        for (heading, entries) in [("", clear), (GLANCES, unclear), (IN_SHORT, short)] {
+            if !heading.is_empty() && !entries.is_empty() {
+                brief.extend([BREAK, heading]);
+            }
+            brief.extend(entries.iter().map(|entry| entry.text.as_str()));
+        }
+        plain::without_commands(&brief) + "\n"
+    }
+}
+
+/// A conflict, then checks, then people, then bots. Within each, the report's order holds.
+fn order(item: &Item, has_a_persons_words: bool) -> impl Ord + use<> {
+    let is_a_check = item.kind == ItemKind::Check;
+    (item.unclear, item.kind.is_said(), is_a_check, Reverse(item.required), !has_a_persons_words)
+}
+
+/// Takes one step of detail at a time from the entries that may lose it, from the last, until all fit.
+fn shorten(entries: &mut [Entry<'_>], room: usize) {
+    let mut size: usize = entries.iter().map(|entry| entry.text.len()).sum();
+    let said = entries.partition_point(|entry| !entry.item.kind.is_said());
+    let (first, end) = (said.min(FIRST_CHECKS), entries.len());
+    // Many failed jobs mostly fail alike, but the first few say more than any finding.
+    let steps = [
+        (first..said, Detail::Line),
+        (said..end, Detail::Line),
+        (first..end, Detail::Id),
+        (0..first, Detail::Line),
+        (0..first, Detail::Id),
+    ];
+    for (among, detail) in steps {
+        for entry in entries[among].iter_mut().rev().filter(|it| !it.has_a_persons_words) {
+            if size <= room {
+                return;
+            }
+            size -= entry.text.len();
+            entry.shorten_to(detail);
+            size += entry.text.len();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Answers items: works out which comments that takes, and posts those that do not stand already.
+
+mod message;
+mod naming;
+mod seen;
+
+pub(crate) use naming::anchor;
+pub(super) use naming::link;
+
+use super::error::Kind;
+use super::{Answer, Delivery, Error, MAX_BODY_CHARS};
+use crate::feedback::{self, Conversation, Disposition, ItemId, Options, Policy};
+use crate::forge::{Remote, Status, Writer};
+use message::{Message, Step};
+
+/// Posts `answer`, except where it already stands and nothing has been asked since.
+///
+/// `options` supplies the markers and the configuration; its policy plays no part.
+///
+/// # Errors
+///
+/// Before anything is posted: for an id that is not one of this pull request's items, a commit
+/// that is not among its commits, a clear item marked as seen, or a pending review of the viewer's. Later, when the forge
+/// fails; [`Error::delivered`] then says how far it got, and the same call is safe to repeat.
+pub async fn reply(
+    remote: &Remote,
+    answer: &Answer,
+    options: &Options,
+) -> Result<Vec<Delivery>, Error> {
+    let mut writer = Writer::begin(remote).await?;
+    let steps = prepare(remote, &writer.conversation, answer, options).await?;
+    let wanted: Vec<ItemId> = steps.iter().flat_map(|(_, it)| it.items.iter().cloned()).collect();
+    let mut delivered = Vec::new();
+    for (target, mut delivery) in steps {
+        if delivery.status == Status::Planned {
+            match writer.deliver(&target, &delivery.body).await {
+                Ok(written) => (delivery.status, delivery.url) = written,
+                Err(error) => return Err(Error::from(error).after(delivered, &wanted)),
+            }
+        }
+        delivered.push(delivery);
+    }
+    Ok(delivered)
+}
+
+/// What [`reply`] would post. It writes nothing.
+///
+/// # Errors
+///
+/// Those that [`reply`] gives before anything is posted.
+pub async fn preview_reply(
+    remote: &Remote,
+    answer: &Answer,
+    options: &Options,
+) -> Result<Vec<Delivery>, Error> {
+    let steps = prepare(remote, &remote.conversation().await?, answer, options).await?;
+    Ok(steps.into_iter().map(|(_, delivery)| delivery).collect())
+}
+
+async fn prepare(
+    remote: &Remote,
+    conversation: &Conversation,
+    answer: &Answer,
+    options: &Options,
+) -> Result<Vec<Step>, Error> {
+    let (outcome, forge) = (answer.outcome, remote.forge());
+    let mut words = forge.as_text(&answer.text);
+    if let Some(sha) = &answer.sha {
+        if outcome == Some(Disposition::Seen) {
+            return Err(Kind::SeenWithSha.into());
+        }
+        let commits = remote.commits().await?;
+        // A forge may list only so many commits, and may shorten the head's hash.
+        let is_unlisted = |head: &&String| !commits.iter().any(|commit| commit.starts_with(*head));
+        let head = conversation.pull_request.head.iter().filter(is_unlisted);
+        let short = sha.among(commits.iter().chain(head))?;
+        words.extend(["\n\nAddressed in ", short, "."]);
+    }
+    let message =
+        Message { words, outcome, seen: answer.seen_of(&conversation.pull_request), forge };
+    // Only the marker says that an answer still stands.
+    let report = feedback::sort(conversation, &options.unfiltered(Policy::Loop));
+    let items = naming::items(&answer.items, &report, conversation)?;
+    let steps = if outcome == Some(Disposition::Seen) {
+        let for_the_author = feedback::sort(conversation, &options.unfiltered(Policy::Author));
+        vec![seen::plan(&items, [&report, &for_the_author], &message, conversation)?]
+    } else {
+        message::plan(items, &message, conversation)?
+    };
+    let longest = steps.iter().map(|(_, delivery)| delivery.body.chars().count()).max();
+    match longest.unwrap_or_default().saturating_sub(MAX_BODY_CHARS) {
+        0 => Ok(steps),
+        excess => Err(Kind::NoRoomForMarker { excess }.into()),
+    }
+}

@@ -1,0 +1,127 @@
+//! Which checks count on the head commit, out of all that have run on it.
+
+mod own_job;
+mod wire;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+pub(super) use own_job::OwnJob;
+pub(super) use wire::{ACTIONS, Run, Suite};
+
+use crate::feedback::{Author, Check, CheckState};
+use wire::WorkflowRun;
+
+pub(super) struct Checks {
+    pub(super) current: Vec<Check>,
+    /// The job that this process runs in is required, so GitHub calls the merge blocked until it ends.
+    pub(super) own_job_blocks: bool,
+}
+
+/// `required` names the checks that the base branch's rules demand.
+pub(super) fn current(
+    mut runs: Vec<Run>,
+    suites: &[Suite],
+    required: &BTreeSet<String>,
+    own_job: Option<&OwnJob>,
+) -> Checks {
+    let reported: HashSet<&String> = runs.iter().map(|run| &run.name).collect();
+    let missing = required.iter().filter(|name| !reported.contains(name));
+    let missing: Vec<Check> = missing
+        .map(|name| Check {
+            state: CheckState::Missing,
+            ..Check::new(name.as_str().into(), name, Author::ghost())
+        })
+        .collect();
+    let newest = Newest::among(&runs, suites);
+    let own = own_job.map(|job| job.take_from(&mut runs)).unwrap_or_default();
+    runs.retain(|run| !newest.replace(run));
+    runs.sort_by_key(Run::recency);
+    let latest: BTreeMap<_, Run> = runs.into_iter().map(|run| (run.identity(), run)).collect();
+
+    let is_own_run = |run: &WorkflowRun| {
+        run.database_id.is_some()
+            && (own_job.is_some_and(|job| job.run == run.database_id)
+                || own.iter().any(|job| job.run_id() == run.database_id))
+    };
+    let counts = |suite: &&Suite| {
+        suite.workflow_run().is_none_or(|run| !newest.replace_whole(run) && !is_own_run(run))
+    };
+    let unlisted = unlisted(suites.iter().filter(counts), latest.values());
+    let listed = latest.into_values().map(Run::into_check);
+    let is_required = |check: &Check| check.required || required.contains(&check.name);
+    Checks {
+        current: (listed.chain(unlisted).chain(missing))
+            .map(|check| Check { required: is_required(&check), ..check })
+            .collect(),
+        own_job_blocks: own.into_iter().any(|run| is_required(&run.into_check())),
+    }
+}
+
+/// The workflow runs that no job speaks for: one that failed to start, awaits approval, or is between jobs.
+fn unlisted<'a>(
+    suites: impl Iterator<Item = &'a Suite>,
+    jobs: impl Iterator<Item = &'a Run>,
+) -> Vec<Check> {
+    let mut has_ended: HashMap<u64, bool> = HashMap::new();
+    for (run, job) in jobs.filter_map(|job| Some((job.run_id()?, job))) {
+        *has_ended.entry(run).or_insert(true) &= job.is_finished();
+    }
+    let speaks = |suite: &&Suite| {
+        let run = suite.workflow_run();
+        let jobs_have_ended = run.and_then(|run| has_ended.get(&run.database_id?));
+        match (suite.state(), jobs_have_ended) {
+            (CheckState::Running, Some(&have_ended)) => have_ended,
+            (CheckState::Passed, _) | (_, Some(_)) => false,
+            // Each installed app gets a suite, which stays queued for ever unless the app uses it.
+            (CheckState::Failed | CheckState::AwaitsApproval, None) => suite.is_empty(),
+            (_, None) => suite.is_empty() && run.is_some(),
+        }
+    };
+    suites.filter(speaks).map(Suite::to_check).collect()
+}
+
+/// The ids of the newest workflow runs, which grow with time.
+#[derive(Default)]
+struct Newest {
+    /// By workflow and event.
+    of_series: HashMap<(String, String), u64>,
+    /// By workflow and the job's name.
+    with_job: HashMap<(String, String), u64>,
+}
+
+impl Newest {
+    fn among(jobs: &[Run], suites: &[Suite]) -> Self {
+        let mut newest = Self::default();
+        let note = |map: &mut HashMap<_, u64>, names, run: &WorkflowRun| {
+            let known = map.entry(key(names)).or_default();
+            *known = run.database_id.unwrap_or_default().max(*known);
+        };
+        for run in suites.iter().filter_map(Suite::workflow_run) {
+            note(&mut newest.of_series, run.series(), run);
+        }
+        for (run, job) in jobs.iter().filter_map(|job| Some((job.workflow_run()?, job))) {
+            note(&mut newest.of_series, run.series(), run);
+            note(&mut newest.with_job, (run.workflow(), &job.name), run);
+        }
+        newest
+    }
+
+    fn replace_whole(&self, run: &WorkflowRun) -> bool {
+        run.database_id.is_some()
+            && self.of_series.get(&key(run.series())).copied() > run.database_id
+    }
+
+    /// A concurrency group also lets a run for one event cancel that for another.
+    fn replace(&self, job: &Run) -> bool {
+        let Some(run) = job.workflow_run().filter(|run| run.database_id.is_some()) else {
+            return false;
+        };
+        let ran_again =
+            || self.with_job.get(&key((run.workflow(), &job.name))).copied() > run.database_id;
+        self.replace_whole(run) || (job.state() == CheckState::Cancelled && ran_again())
+    }
+}
+
+fn key((a, b): (&str, &str)) -> (String, String) {
+    (a.to_owned(), b.to_owned())
+}

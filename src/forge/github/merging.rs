@@ -1,0 +1,192 @@
+//! GitHub's merge facts: its own verdicts, the base branch's rules, and who was asked or is looking.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
+use super::wire::{self, Actor, Gappy};
+use crate::feedback::{Blocker, Merging, Signal, Time};
+
+/// All is absent when the `Merging` fragment was left out. A saved file may have any of it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Facts {
+    is_draft: bool,
+    is_in_merge_queue: bool,
+    mergeable: Option<String>,
+    merge_state_status: Option<String>,
+    review_decision: Option<String>,
+    pub(super) created_at: Option<Time>,
+    pub(super) updated_at: Option<Time>,
+    base_ref: Option<Branch>,
+    review_requests: Option<Gappy<Request>>,
+    asks: Option<Gappy<Request>>,
+    reactions: Option<Gappy<Reaction>>,
+    recent: Option<Gappy<Reactable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Branch {
+    ref_update_rule: Option<Demands>,
+    rules: Option<Gappy<Rule>>,
+}
+
+#[derive(Deserialize)]
+struct Rule {
+    #[serde(rename = "type")]
+    kind: String,
+    parameters: Option<Demands>,
+}
+
+/// Of branch protection, or of one rule of a ruleset.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Demands {
+    required_approving_review_count: Option<u32>,
+    required_status_check_contexts: Option<Vec<Option<String>>>,
+    required_status_checks: Vec<Context>,
+    #[serde(alias = "requiredReviewThreadResolution")]
+    requires_conversation_resolution: bool,
+}
+
+#[derive(Deserialize)]
+struct Context {
+    context: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Request {
+    created_at: Option<Time>,
+    requested_reviewer: Option<Reviewer>,
+}
+
+#[derive(Deserialize, PartialEq)]
+struct Reviewer {
+    #[serde(rename = "__typename")]
+    kind: String,
+    #[serde(alias = "combinedSlug")]
+    login: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Reactable {
+    reactions: Option<Gappy<Reaction>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Reaction {
+    created_at: Time,
+    user: Option<Actor>,
+}
+
+/// What GitHub's own verdicts on an open pull request come to.
+#[derive(Clone, Copy)]
+pub(super) struct Verdicts<'a> {
+    pub(super) is_draft: bool,
+    pub(super) is_queued: bool,
+    pub(super) mergeable: Option<&'a str>,
+    pub(super) state: Option<&'a str>,
+    pub(super) decision: Option<&'a str>,
+}
+
+impl Verdicts<'_> {
+    pub(super) fn blockers(self) -> Vec<Blocker> {
+        let unknown = |value: &str| Some(Blocker::Other(value.to_lowercase()));
+        let of_git = match self.mergeable {
+            None | Some("MERGEABLE") => None,
+            Some("CONFLICTING") => Some(Blocker::Conflict),
+            Some("UNKNOWN") => Some(Blocker::Undecided),
+            Some(other) => unknown(other),
+        };
+        let of_state = match self.state {
+            // `UNSTABLE` says only that some check has not passed.
+            None | Some("CLEAN" | "UNSTABLE" | "HAS_HOOKS") => None,
+            Some("DIRTY") => Some(Blocker::Conflict),
+            Some(_) if self.is_queued => None,
+            Some("BEHIND") => Some(Blocker::Behind),
+            Some("BLOCKED") => Some(Blocker::Unexplained),
+            Some("DRAFT") => Some(Blocker::Draft),
+            Some("UNKNOWN") => of_git.is_none().then_some(Blocker::Undecided),
+            Some(other) => unknown(other),
+        };
+        // Null stands for no rule, and for some that a ruleset has. `gh` saves it as an empty text.
+        let of_reviews = match self.decision {
+            None | Some("APPROVED" | "") => None,
+            Some("REVIEW_REQUIRED") => Some(Blocker::Approval),
+            Some("CHANGES_REQUESTED") => Some(Blocker::ChangesRequested),
+            Some(other) => unknown(other),
+        };
+        let (draft, queued) =
+            (self.is_draft.then_some(Blocker::Draft), self.is_queued.then_some(Blocker::Queued));
+        let mut blockers: Vec<Blocker> =
+            [of_git, of_state, draft, of_reviews, queued].into_iter().flatten().collect();
+        blockers.dedup();
+        blockers
+    }
+}
+
+impl Facts {
+    /// With the names of the required checks.
+    pub(super) fn read(self, is_open: bool) -> (Merging, BTreeSet<String>) {
+        let verdicts = Verdicts {
+            is_draft: self.is_draft,
+            is_queued: self.is_in_merge_queue,
+            mergeable: self.mergeable.as_deref(),
+            state: self.merge_state_status.as_deref(),
+            decision: self.review_decision.as_deref(),
+        };
+        let mut merging = Merging {
+            complete: verdicts.mergeable.is_some() && verdicts.state.is_some(),
+            blockers: if is_open { verdicts.blockers() } else { Vec::new() },
+            requests: requests(self.review_requests, self.asks),
+            eyes: eyes(self.reactions, self.recent),
+            ..Merging::default()
+        };
+        let mut required = BTreeSet::new();
+        let Some(Branch { ref_update_rule, rules }) = self.base_ref.filter(|_| is_open) else {
+            return (merging, required);
+        };
+        let pages = rules.as_ref().and_then(|rules| rules.page_info.as_ref());
+        merging.complete &= pages.is_none_or(|pages| !pages.has_next_page);
+        let of_rules = Gappy::items(rules).filter_map(|rule| match rule.kind.as_str() {
+            "REQUIRED_REVIEW_THREAD_RESOLUTION" => {
+                Some(Demands { requires_conversation_resolution: true, ..Demands::default() })
+            }
+            _ => rule.parameters,
+        });
+        for demands in of_rules.chain(ref_update_rule) {
+            let approvals = demands.required_approving_review_count.unwrap_or_default();
+            merging.approvals_required = merging.approvals_required.max(approvals);
+            merging.resolution_required |= demands.requires_conversation_resolution;
+            required.extend(demands.required_status_check_contexts.into_iter().flatten().flatten());
+            required.extend(demands.required_status_checks.into_iter().map(|it| it.context));
+        }
+        (merging, required)
+    }
+}
+
+/// Only the timeline says when each was asked.
+fn requests(open: Option<Gappy<Request>>, asks: Option<Gappy<Request>>) -> Vec<Signal> {
+    let asks: Vec<Request> = Gappy::items(asks).collect();
+    let signal = |request: Request| {
+        let last = asks.iter().rfind(|ask| ask.requested_reviewer == request.requested_reviewer);
+        let reviewer = request.requested_reviewer.as_ref();
+        let login = reviewer.and_then(|it| it.login.as_deref()).unwrap_or("a team");
+        let who = wire::author(login, reviewer.is_some_and(|it| it.kind == "Bot"), "MEMBER");
+        Signal::new(who, last.and_then(|ask| ask.created_at))
+    };
+    Gappy::items(open).map(signal).collect()
+}
+
+/// A reaction gives an app as a user, with its suffix.
+fn eyes(own: Option<Gappy<Reaction>>, recent: Option<Gappy<Reactable>>) -> Vec<Signal> {
+    let on_comments = Gappy::items(recent).flat_map(|comment| Gappy::items(comment.reactions));
+    let signal = |Reaction { created_at, user }| {
+        let Actor { login, .. } = user?;
+        Some(Signal::new(wire::author(&login, login.ends_with("[bot]"), ""), Some(created_at)))
+    };
+    Gappy::items(own).chain(on_comments).filter_map(signal).collect()
+}
