@@ -53,7 +53,9 @@ pub use references::{Reference, References};
 pub use scan::Skipped;
 pub use search::{Match, Matches};
 
-pub(crate) use breakage::{Before, Breakage};
+pub(crate) use breakage::{
+    Before, Breakage, is_for_tests, is_sample, new_syntax_error, proven_syntax_error,
+};
 use error::Kind;
 pub(crate) use index::build;
 

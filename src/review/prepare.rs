@@ -40,8 +40,16 @@ impl Review {
     ///
     /// When the change cannot be read, or a file of settings has a bad value.
     pub async fn prepare(root: &Path, request: Request) -> Result<Self, Error> {
-        let Selection { change, mut settings, guidance, files, added, skipped, unreviewed } =
-            select(root, &request).await?;
+        let Selection {
+            change,
+            mut settings,
+            guidance,
+            files,
+            added,
+            skipped,
+            unreviewed,
+            certain,
+        } = select(root, &request).await?;
         let Change {
             name,
             after,
@@ -70,7 +78,7 @@ impl Review {
             before: Vec::new(),
             skipped,
             map: None,
-            certain: Vec::new(),
+            certain,
             known: Vec::new(),
             description: [description, request.description]
                 .into_iter()
@@ -141,7 +149,7 @@ impl Review {
             let map = Codemap::of(tree, self.settings.ignore.clone())?;
             let new = map.warnings().iter().filter(|warning| !self.warnings.contains(warning));
             self.warnings.extend(new.cloned().collect::<Vec<_>>());
-            self.certain = certain::findings(&map, &self.files, &self.before, added);
+            self.certain.extend(certain::findings(&map, &self.files, &self.before, added));
             self.map = Some(map);
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::change::{Change, MAX_FILE_BYTES, is_settings};
 use super::diff::{Content, FileDiff, Status};
 use super::guidance::Guidance;
 use super::settings::Settings;
-use super::{Error, Unreviewed};
+use super::{Error, Finding, Unreviewed, certain};
 use crate::codemap::Tree;
 use crate::codemap::sharing::{self, Admitted, Origin, Withheld};
 use crate::{paths, plain, text};
@@ -47,6 +47,8 @@ pub(super) struct Selection {
     pub(super) added: Vec<String>,
     pub(super) skipped: Vec<String>,
     pub(super) unreviewed: Vec<Unreviewed>,
+    /// What is certain of the lock files and credential files, which go no further.
+    pub(super) certain: Vec<Finding>,
 }
 
 enum LeftOut {
@@ -98,6 +100,7 @@ impl Selection {
             files: Vec::new(),
             skipped: Vec::new(),
             unreviewed: Vec::new(),
+            certain: Vec::new(),
         };
         let mut withheld: BTreeMap<Withheld, Vec<String>> = BTreeMap::new();
         for file in files {
@@ -107,7 +110,11 @@ impl Selection {
                 && [&path, &old_path].into_iter().any(|path| {
                     sharing::is_source(path) || sharing::by_name(path, Origin::Tracked).is_ok()
                 });
-            match selection.sort(file, before.as_ref()) {
+            let certain =
+                if selection.ignores(&path) { Vec::new() } else { certain::in_lines(&file) };
+            let sorted = selection.sort(file, before.as_ref());
+            selection.certain.extend(certain.into_iter().filter(|_| sorted.is_err()));
+            match sorted {
                 Ok(file) => selection.files.push(file),
                 Err(LeftOut::Unread(reason)) => {
                     selection.unreviewed.push(Unreviewed { file: path, reason });
@@ -133,7 +140,11 @@ impl Selection {
 
     /// Whether it has something to review that is more than a file left lying about.
     pub(super) fn has_tracked_files(&self) -> bool {
-        self.files.iter().any(|file| file.origin == Origin::Tracked)
+        !self.certain.is_empty() || self.files.iter().any(|file| file.origin == Origin::Tracked)
+    }
+
+    fn ignores(&self, path: &str) -> bool {
+        self.settings.ignores(path) || self.guidance.for_file(path).is_ignored()
     }
 
     fn sort(
@@ -141,11 +152,9 @@ impl Selection {
         mut file: FileDiff,
         before: Option<&Tree>,
     ) -> Result<Admitted<FileDiff>, LeftOut> {
-        let is_ignored =
-            |path| self.settings.ignores(path) || self.guidance.for_file(path).is_ignored();
         if [file.path.as_str(), file.old_path()]
             .into_iter()
-            .all(|path| is_ignored(path) || LOCK_FILES.contains(&paths::file_name(path)))
+            .all(|path| self.ignores(path) || LOCK_FILES.contains(&paths::file_name(path)))
         {
             return Err(LeftOut::Skipped);
         }

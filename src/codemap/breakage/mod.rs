@@ -4,9 +4,11 @@
 mod files;
 mod members;
 mod origins;
+mod samples;
 mod source;
 mod suspects;
 mod symbols;
+mod syntax_errors;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +17,9 @@ use rayon::prelude::*;
 use super::languages::Language;
 use super::outline::{Clue, Outline};
 use super::{Codemap, Symbol, resolve};
+pub(crate) use samples::{is_for_tests, is_sample};
 use source::Source;
+pub(crate) use syntax_errors::{new_syntax_error, proven_syntax_error};
 
 use crate::paths;
 

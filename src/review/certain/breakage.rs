@@ -1,11 +1,10 @@
-//! The findings that need no model: what a change removes and others still use.
+//! Puts into words what a change breaks in the code that uses it.
 
-use super::diff::{FileDiff, Side, Status};
-use super::{Category, Finding, FindingType, Priority};
 use crate::codemap::sharing::Admitted;
 use crate::codemap::{Before, Breakage, Codemap};
-use crate::feedback::Severity;
 use crate::plain::code_span;
+use crate::review::Finding;
+use crate::review::diff::{FileDiff, Side, Status};
 
 const MAX_LISTED: usize = 30;
 
@@ -57,25 +56,7 @@ fn finding(file: &FileDiff, Breakage { symbol, users, .. }: &Breakage) -> Findin
         (users.len() > MAX_LISTED).then(|| format!("and {} more", users.len() - MAX_LISTED)),
     );
     let line = symbol.as_ref().and_then(|symbol| line_of_removal(file, symbol.line));
-    Finding {
-        id: String::new(),
-        file: file.path.clone(),
-        start_line: line.unwrap_or(1),
-        end_line: line.unwrap_or(1),
-        severity: Severity::Critical,
-        priority: Priority::P0,
-        category: Category::Bug,
-        kind: FindingType::Logic,
-        confidence: 1.0,
-        body: format!("{what}, so this code breaks: {}.", places.join(", ")),
-        title,
-        suggestion: None,
-        original: None,
-        surroundings: None,
-        rule: None,
-        in_diff: line.is_some(),
-        certain: true,
-    }
+    super::at(file, line, title, format!("{what}, so this code breaks: {}.", places.join(", ")))
 }
 
 /// The line of the diff's new side that stands where an old line did.

@@ -1,0 +1,42 @@
+//! The markers that an unfinished merge leaves.
+
+use crate::codemap::{is_for_tests, new_syntax_error};
+use crate::pattern::patterns;
+use crate::review::diff::{FileDiff, Line, Side};
+
+patterns! {
+    /// A row of equals signs is no sign by itself, as it also underlines a heading.
+    MARKER = r"^(<{7} [^\s<]|>{7} [\w./@:-]+( \(.*\)| changes)?\s*$)";
+    /// Editing tools borrow the form.
+    OTHER_USE = r"^.{7} (SEARCH|REPLACE|ORIGINAL|UPDATED)\b";
+    /// What opens and closes an example in a page.
+    FENCE = r"^\s*(```|~~~|----$|\.\.\.\.$|</?pre\b|#\+(?i:begin|end)_)";
+    PAGE = r"(?i)\.(md|mdx|markdown|adoc|asciidoc|asc|org|txt|html)$";
+}
+
+/// The first line that the change adds with a marker. `texts` are a source file's, before and after.
+pub(super) fn first(file: &FileDiff, texts: Option<(&str, &str)>) -> Option<usize> {
+    let is_page = PAGE.is_match(&file.path);
+    let first = file.hunks.iter().find_map(|hunk| {
+        let mut is_example = false;
+        let is_marker = |line: &&Line| {
+            is_example ^= is_page && line.side != Side::Removed && FENCE.is_match(&line.text);
+            line.side == Side::Added
+                && !is_example
+                && MARKER.is_match(&line.text)
+                && !OTHER_USE.is_match(&line.text)
+        };
+        hunk.lines.iter().find(is_marker)
+    })?;
+    let is_real = match texts {
+        // Otherwise it stands in a string or a comment.
+        Some((before, after)) => new_syntax_error(&file.path, before, after).is_some(),
+        None => !is_for_tests(&file.path) || first.text.ends_with(" HEAD") && !is_script(file),
+    };
+    is_real.then_some(first.number)
+}
+
+/// A test in shell keeps what it expects in here-documents.
+fn is_script(file: &FileDiff) -> bool {
+    matches!(file.path.rsplit('.').next(), Some("sh" | "bash" | "bats" | "t" | "txt" | "txtar"))
+}

@@ -1,0 +1,85 @@
+//! The findings that need no model.
+
+mod breakage;
+mod conflicts;
+mod secrets;
+
+use rayon::prelude::*;
+
+use super::diff::{FileDiff, Status};
+use super::{Category, Finding, FindingType, Priority};
+use crate::codemap::sharing::Admitted;
+use crate::codemap::{Codemap, is_sample, proven_syntax_error};
+use crate::feedback::Severity;
+use crate::plain::code_span;
+
+/// `before` has each file's text before the change, where that is known.
+pub(super) fn findings(
+    map: &Codemap,
+    files: &[Admitted<FileDiff>],
+    before: &[Option<String>],
+    added: &[String],
+) -> Vec<Finding> {
+    let within = |(file, before): (&Admitted<FileDiff>, &Option<String>)| {
+        let after = map.text(&file.path);
+        in_file(file, before.as_deref().zip(after.as_deref()))
+    };
+    let mut findings: Vec<Finding> = files.par_iter().zip(before).flat_map(within).collect();
+    findings.extend(breakage::findings(map, files, before, added));
+    findings
+}
+
+/// What the added lines show in a file that no model sees, such as a lock file or a key.
+pub(super) fn in_lines(file: &FileDiff) -> Vec<Finding> {
+    in_file(file, None)
+}
+
+/// `texts` are a source file's, before and after the change.
+fn in_file(file: &FileDiff, texts: Option<(&str, &str)>) -> Vec<Finding> {
+    if file.status == Status::Deleted || is_sample(&file.path) {
+        return Vec::new();
+    }
+    let path = code_span(&file.path);
+    let conflict = conflicts::first(file, texts).map(|line| {
+        let body = format!("{path} still holds the markers of a merge that was not finished.");
+        at(file, Some(line), "Conflict marker is left in the file".to_owned(), body)
+    });
+    let syntax_error = || {
+        let error = texts.and_then(|(old, new)| proven_syntax_error(&file.path, old, new))?;
+        let body = format!("{path} does not parse, as {}.", error.cause);
+        Some(at(file, Some(error.line), "Syntax error".to_owned(), body))
+    };
+    let unparsed =
+        conflict.or_else(syntax_error).map(|each| Finding { kind: FindingType::Syntax, ..each });
+    let leaks = secrets::added(file).into_iter().map(|(line, what)| {
+        let body = format!(
+            "Whoever can read {path} or its history can use it. Revoke it, and read its successor from the environment or a secret store."
+        );
+        let finding = at(file, Some(line), format!("{what} is committed"), body);
+        Finding { category: Category::Security, ..finding }
+    });
+    unparsed.into_iter().chain(leaks).collect()
+}
+
+/// It quotes no line, as a line may hold a secret.
+fn at(file: &FileDiff, line: Option<usize>, title: String, body: String) -> Finding {
+    Finding {
+        id: String::new(),
+        file: file.path.clone(),
+        start_line: line.unwrap_or(1),
+        end_line: line.unwrap_or(1),
+        severity: Severity::Critical,
+        priority: Priority::P0,
+        category: Category::Bug,
+        kind: FindingType::Logic,
+        confidence: 1.0,
+        title,
+        body,
+        suggestion: None,
+        original: None,
+        surroundings: None,
+        rule: None,
+        in_diff: line.is_some_and(|line| file.clamp(&(line..=line)).is_some()),
+        certain: true,
+    }
+}
