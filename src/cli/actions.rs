@@ -60,15 +60,27 @@ pub(super) fn feedback(report: &feedback::Report, is_gate: bool) -> Result<(), F
 
 pub(super) fn review(report: &review::Report) -> Result<(), Failure> {
     let annotate = |finding: &Finding| {
+        // An annotation can stand only on the new file's lines.
+        let line = |number: usize| (finding.side == Side::New).then(|| number.to_string());
         let properties = [
             ("file", Some(finding.file.clone())),
-            ("line", Some(finding.start_line.to_string())),
-            ("endLine", Some(finding.end_line.to_string())),
+            ("line", line(finding.start_line)),
+            ("endLine", line(finding.end_line)),
             ("title", Some(format!("{} {}", finding.priority, finding.title))),
         ];
-        annotation(report.meta.fail_on.is_met_by(finding.severity), &properties, &finding.body)
+        let removed = (finding.side == Side::Old)
+            .then(|| format!("{}{}: ", finding.place(), finding.side_note()));
+        let message = removed.unwrap_or_default() + &finding.body;
+        annotation(report.meta.fail_on.is_met_by(finding.severity), &properties, &message)
     };
-    publish(&report.meta.warnings, report.findings.iter().map(annotate), &report.markdown())
+    let unread = report.unreviewed().iter().map(|each| {
+        let properties =
+            [("file", Some(each.file.clone())), ("title", Some("Not reviewed".to_owned()))];
+        annotation(true, &properties, &format!("{} could not be read: {}", each.file, each.reason))
+    });
+    let warnings: Vec<String> =
+        report.meta.warnings.iter().cloned().chain(report.not_shown()).collect();
+    publish(&warnings, unread.chain(report.findings.iter().map(annotate)), &report.markdown())
 }
 
 fn annotation(fails: bool, properties: &[(&str, Option<String>)], message: &str) -> String {

@@ -1,7 +1,5 @@
 //! A review, and what posting it did, as text for a person.
 
-use std::collections::BTreeMap;
-
 use anstyle::{AnsiColor, Style};
 
 use super::output::counted;
@@ -34,7 +32,7 @@ pub(super) fn render(report: &Report, width: usize) -> String {
     if report.is_clean() {
         lines.extend(wrapped("No issues found.", "", AnsiColor::Green.on_default(), width));
     }
-    if let Some(reservation) = report.reservation() {
+    for reservation in report.reservations() {
         lines.extend(wrapped(&reservation, "", AnsiColor::Yellow.on_default(), width));
     }
     if let Some(score) = report.score {
@@ -48,13 +46,10 @@ pub(super) fn render(report: &Report, width: usize) -> String {
 fn entry(nth: usize, finding: &Finding, is_persistent: bool, width: usize) -> Vec<String> {
     let level = severity_style(finding.severity);
     let mut facts = vec![finding.category.as_str(), &finding.id];
-    facts.extend(
-        (!finding.in_diff)
-            .then_some("outside the diff")
-            .into_iter()
-            .chain(is_persistent.then_some("seen before")),
-    );
-    let place = plain::line(&finding.place());
+    facts.extend((!finding.in_diff).then_some("outside the diff").into_iter().chain(
+        is_persistent.then_some(if finding.carried { "still open" } else { "seen before" }),
+    ));
+    let place = plain::line(&finding.place()) + finding.side_note();
     let mut lines = vec![format!(
         "{nth}. {level}{} {}{level:#}  {PLACE}{place}{PLACE:#}  {DIM}{}{DIM:#}",
         finding.priority,
@@ -66,6 +61,9 @@ fn entry(nth: usize, finding: &Finding, is_persistent: bool, width: usize) -> Ve
     lines.extend(
         finding.rule.iter().flat_map(|rule| wrapped(&format!("Rule: {rule}"), INDENT, DIM, width)),
     );
+    lines.extend(finding.suggestion_withheld.iter().flat_map(|reason| {
+        wrapped(&format!("Its suggestion is left out: {reason}."), INDENT, DIM, width)
+    }));
     for line in plain::lines(&finding.fix_as_diff().unwrap_or_default()).lines() {
         let colour =
             if line.starts_with('-') { AnsiColor::Red } else { AnsiColor::Green }.on_default();
@@ -75,15 +73,11 @@ fn entry(nth: usize, finding: &Finding, is_persistent: bool, width: usize) -> Ve
 }
 
 fn tallies(report: &Report) -> Vec<String> {
-    let mut by_rule = BTreeMap::new();
-    for dropped in &report.dropped {
-        *by_rule.entry(dropped.dropped_by).or_insert(0_usize) += 1;
-    }
-    let dropped: Vec<String> =
-        by_rule.iter().map(|(rule, count)| format!("{count} {}", rule.id())).collect();
+    let (read, dropped) = (report.files_looked_up(), report.dropped.len());
     let (resolved, skipped) = (report.reconciliation.resolved.len(), report.meta.skipped.len());
     let tallies = [
-        (!dropped.is_empty(), format!("Dropped, and kept in the report: {}.", dropped.join(", "))),
+        (!read.is_empty(), format!("Looked up: {}.", plain::shorten(&read.join(", "), 300))),
+        (dropped > 0, format!("Dropped, and kept in the report: {dropped}.")),
         (resolved > 0, format!("Resolved since the last review: {resolved}.")),
         (
             skipped > 0,

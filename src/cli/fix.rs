@@ -22,7 +22,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let fixes = crate::review::fix(
+    let (fixes, reservation) = crate::review::fix_with_reservation(
         &arguments.saved.directory.root(),
         &arguments.saved.path(),
         &arguments.choice,
@@ -36,10 +36,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         };
         plain::line(&format!("{}. {}:{}  {outcome}", fix.number, fix.file, fix.line)) + "\n"
     };
-    output::text(if fixes.is_empty() {
-        "There is nothing to fix.\n".to_owned()
-    } else {
-        fixes.iter().map(describe).collect()
-    })?;
+    let incomplete =
+        reservation.map(|text| format!("The review was not complete. {}\n", plain::line(&text)));
+    let lines: String = fixes.iter().map(describe).chain(incomplete).collect();
+    output::text(if lines.is_empty() { "There is nothing to fix.\n" } else { &lines })?;
     Ok(u8::from(fixes.iter().any(|fix| matches!(fix.outcome, FixOutcome::Skipped(_)))).into())
 }

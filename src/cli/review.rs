@@ -7,7 +7,9 @@ use super::input::Source;
 use super::{Failure, actions, error, findings, output, runtime, settings};
 use crate::forge::{Environment, Reference, Remote};
 use crate::plain;
-use crate::review::{FailOn, Proposals, Request, Review, Reviewer, Strictness, Target};
+use crate::review::{
+    FailOn, LookUpRounds, Proposals, Request, Review, Reviewer, Strictness, Target,
+};
 
 /// Review a change with the whole repository in view, and check every finding
 #[derive(clap::Args)]
@@ -15,7 +17,7 @@ use crate::review::{FailOn, Proposals, Request, Review, Reviewer, Strictness, Ta
 #[command(after_help = "\
 By default it takes what is uncommitted and, when no tracked file is edited, the branch's commits.
 
-Exit codes: 0; 1 when a finding is at or above --fail-on; 2 when a file could not be read, and on any error.
+Exit codes: 2 when a changed file could not be read, and on any error; else 1 when a finding is at or above --fail-on; else 0.
 
 Examples:
   reviewthread review
@@ -54,11 +56,15 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     findings: Option<Source>,
 
-    /// Ask no model: report only removed names and files that are still in use
+    /// Ask no model: report only the findings that are certain
     #[arg(long)]
     no_llm: bool,
 
-    /// Skip the codemap
+    /// How many rounds of look-ups the model may take; 0 turns them off [default: 4, or as configured]
+    #[arg(long, value_name = "ROUNDS", value_parser = |text: &str| LookUpRounds::try_from(text.parse().unwrap_or(u8::MAX)))]
+    look_ups: Option<LookUpRounds>,
+
+    /// Skip the codemap, and the look-ups
     #[arg(long)]
     no_context: bool,
 
@@ -156,8 +162,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             Format::Json | Format::Markdown | Format::Actions => error::note(&outcome),
         }
     }
-    let is_incomplete = !report.unreviewed().is_empty();
-    if is_incomplete {
+    if !report.is_complete() {
         let count = output::counted(report.unreviewed().len(), "changed file");
         let hint = "fetch the commits, or add the files to `ignore` in .pr-review.yml";
         Failure::new(format!("{count} could not be read")).with_hint(hint.to_owned()).report();
@@ -168,14 +173,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         "pr-review-summary {}",
         plain::json(&serde_json::to_string(&report.stats).map_err(Failure::new)?)
     );
-    Ok(if report.fails() {
-        1
-    } else if is_incomplete {
-        2
-    } else {
-        0
-    }
-    .into())
+    Ok(if report.is_complete() { u8::from(report.fails()) } else { 2 }.into())
 }
 
 async fn prepare(arguments: &Arguments) -> Result<Review, Failure> {
@@ -198,6 +196,7 @@ async fn prepare(arguments: &Arguments) -> Result<Review, Failure> {
         description: arguments.description.as_ref().map(text).transpose()?,
         strictness: arguments.strictness,
         fail_on: arguments.fail_on,
+        look_ups: arguments.look_ups,
         no_context: arguments.no_context,
         trust_settings: arguments.trust_settings,
         last_report: Some(arguments.saved.path()),

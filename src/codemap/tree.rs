@@ -111,7 +111,7 @@ impl Tree {
     }
 
     /// All that may be mapped and that `ignored` does not leave out. What cannot be listed becomes a warning.
-    pub(super) fn paths(
+    pub(crate) fn paths(
         &self,
         ignored: Gitignore,
         warnings: &mut Vec<String>,

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 
 use super::Revision;
-use crate::feedback::ItemId;
+use crate::feedback::{ItemId, Side};
 
 /// Where a text goes.
 #[derive(Clone, Debug)]
@@ -28,7 +28,8 @@ pub(crate) enum Target {
 #[derive(Clone, Debug)]
 pub(crate) struct InlineComment {
     pub(crate) path: String,
-    /// In the new file, within one hunk of the diff.
+    pub(crate) side: Side,
+    /// On that side, within one hunk of the diff.
     pub(crate) lines: RangeInclusive<usize>,
     pub(crate) body: String,
 }
@@ -38,8 +39,8 @@ pub(crate) struct Position {
     pub(crate) revision: Revision,
     pub(crate) path: String,
     pub(crate) old_path: String,
-    /// In the new file, within the diff.
-    pub(crate) line: usize,
+    /// In the new file and within the diff, unless it was removed.
+    pub(crate) line: Option<usize>,
     /// Where it was in the old file, unless it was added.
     pub(crate) old_line: Option<usize>,
 }

@@ -91,7 +91,8 @@ impl Inbox {
             .collect())
     }
 
-    /// Reviews a row's pull request, and stores the draft with the commit that it read.
+    /// Reviews a row's pull request, and stores the draft with the commit that it read. The report's
+    /// warnings say what the draft could not read or does not show.
     ///
     /// # Errors
     ///
@@ -114,7 +115,7 @@ impl Inbox {
                 .is_some()
         };
         match self.review(&entry, how).await {
-            Ok(report) => {
+            Ok(mut report) => {
                 let letter = Letter::of(&report, Forge::GitHub);
                 let drafted =
                     Event::Drafted(run.id(), report.meta.commit.clone().unwrap_or_default());
@@ -123,6 +124,8 @@ impl Inbox {
                     report: serde_json::to_string_pretty(&report).unwrap_or_default(),
                     letter,
                 };
+                // Whoever is told only how many findings a draft has must hear these too.
+                report.meta.warnings.extend(report.reservations());
                 self.store
                     .update_with_draft(account, id, &draft, |rows| finish(rows, drafted))
                     .map(|()| report)

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::error::Kind;
 use super::server::{self, give_up};
-use super::{Call, Completion, Error, Schema, Server};
+use super::{Call, Completion, Error, Message, Schema, Server};
 
 /// Thinking counts against it. Much more would need streaming, to end within the time-out.
 const MAX_TOKENS: u32 = 20_000;
@@ -15,7 +15,9 @@ struct Request<'a> {
     model: &'a str,
     max_tokens: u32,
     system: &'a str,
-    messages: Value,
+    messages: Vec<Message<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cache_control: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_config: Option<OutputConfig<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +41,8 @@ impl server::Request for Request<'_> {
     const HEADERS: &'static [(&'static str, &'static str)] = &[("anthropic-version", "2023-06-01")];
 
     fn give_up_option(&mut self, complaint: &str) -> bool {
-        give_up(&mut self.thinking, &["thinking"], complaint)
+        give_up(&mut self.cache_control, &["cache_control"], complaint)
+            || give_up(&mut self.thinking, &["thinking"], complaint)
             || give_up(&mut self.temperature, &["temperature"], complaint)
             || give_up(&mut self.output_config, &["output_config", "output format"], complaint)
     }
@@ -48,16 +51,17 @@ impl server::Request for Request<'_> {
 pub(super) async fn complete(server: &Server, call: &Call<'_>) -> Result<Completion, Error> {
     let question = call.question;
     let request = Request {
-        model: call.model,
+        model: call.model.name(),
         max_tokens: MAX_TOKENS,
         system: question.instructions,
-        messages: json!([{"role": "user", "content": call.text()}]),
+        messages: call.messages().collect(),
+        cache_control: call.cache_control(),
         output_config: Some(OutputConfig { format: Format { schema: &question.schema } }),
         // The API takes one or the other.
         thinking: question.temperature.is_none().then(|| json!({"type": "adaptive"})),
         temperature: question.temperature,
     };
-    let answer = server.post(request, call.tell).await?;
+    let answer = server.post(request, call.model.tell).await?;
     let blocks =
         answer["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     let text = finished(answer["stop_reason"].as_str())

@@ -16,7 +16,10 @@ const MAX_MESSAGE_CHARS: usize = 300;
 const GRACE: Duration = Duration::from_millis(300);
 
 pub(super) async fn complete(line: &str, call: &Call<'_>) -> Result<Completion, Error> {
-    let input = &format!("{}\n\n{}", call.question.instructions, call.text());
+    let said = call.messages().flat_map(|message| {
+        [if message.role == "user" { "\n\n" } else { "\n\n# Your answer\n\n" }, message.content]
+    });
+    let input = &std::iter::once(call.question.instructions).chain(said).collect::<String>();
     let job = Job { command: process::shell(line), input, limit: TIMEOUT, grace: GRACE };
     let Output { status, stdout: printed, stderr: complaint } =
         job.output().await.map_err(|cause| Kind::CommandFailed(cause.to_string()))?;

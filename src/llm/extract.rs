@@ -4,31 +4,38 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::json::mend_lone_surrogates;
 
-/// Reads the last whole JSON object. One before it may be an example or a draft, so it never stands
-/// in for a last one that is faulty or cut off.
+/// Reads the last JSON object. One before it may be an example or a draft, so it never stands in for
+/// a last one that is faulty or cut off.
 pub(crate) fn json_in<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    parse(objects_in(text).last().ok_or("it holds no JSON object")?)
+}
+
+/// Each object that stands in no other. One that is faulty ends at its fault.
+pub(crate) fn objects_in(text: &str) -> Vec<String> {
     let text = mend_lone_surrogates(text);
     let opens_an_object = |at: &usize| text[at + 1..].trim_start().starts_with('"');
-    let (mut last, mut resume_at) = (Err("it holds no JSON object".to_owned()), 0);
+    let (mut objects, mut end) = (Vec::new(), 0);
     for at in text.match_indices('{').map(|(at, _)| at).filter(opens_an_object) {
-        if at < resume_at {
+        if at < end {
             continue;
         }
         let mut values = serde_json::Deserializer::from_str(&text[at..]).into_iter::<IgnoredAny>();
-        match values.next() {
-            Some(Ok(_)) => {
-                resume_at = at + values.byte_offset();
-                last = Ok(&text[at..resume_at]);
-            }
+        let length = match values.next() {
             Some(Err(cause)) => {
                 let lines = text[at..].split_inclusive('\n').take(cause.line().saturating_sub(1));
-                resume_at = at + lines.map(str::len).sum::<usize>() + cause.column();
-                last = Err(cause.to_string());
+                lines.map(str::len).sum::<usize>() + cause.column()
             }
-            None => {}
-        }
+            _ => values.byte_offset(),
+        };
+        end = text.ceil_char_boundary(at + length);
+        objects.push(text[at..end].to_owned());
     }
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(last?))
+    objects
+}
+
+/// The error names the field.
+pub(crate) fn parse<T: DeserializeOwned>(object: &str) -> Result<T, String> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(object))
         .map_err(|cause| cause.to_string())
 }
 

@@ -12,7 +12,7 @@ patterns! {
     NO_SUCH_MODEL = r"(?is)not a valid model|(invalid|unknown|no such) model|
         \bmodel\b.*\b(does not exist|not found|deprecated|decommissioned|retired|shut down)";
     /// The complaint is about one of these, and the request can go again without it.
-    OPTION = r"temperature|thinking|response_format|json_schema|output_config";
+    OPTION = r"temperature|thinking|response_format|json_schema|output_config|cache_control";
 }
 
 /// The error in a body, which may have come with a 200.

@@ -20,14 +20,16 @@ mod provider;
 mod schema;
 mod server;
 
-use std::sync::{Mutex, Once, PoisonError};
+use std::ops::AddAssign;
+use std::sync::Once;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 pub use error::Error;
 use error::Kind;
-pub(crate) use extract::json_in;
+pub(crate) use extract::{json_in, objects_in, parse};
 pub(crate) use schema::Schema;
 use server::Server;
 
@@ -36,7 +38,7 @@ use crate::redact::Redacted;
 /// Long enough for a model that thinks at length.
 const TIMEOUT: Duration = Duration::from_mins(10);
 
-/// A model, and the way to reach it. Reviews that run at the same time count their cost apart only if each has its own.
+/// A model, and the way to reach it. Any number of reviews may share one.
 #[derive(Debug)]
 pub struct Model {
     name: String,
@@ -45,7 +47,6 @@ pub struct Model {
     /// Hears, in words for a person, who is about to be asked, and of long waits.
     tell: fn(&str),
     announced: Once,
-    usage: Mutex<Usage>,
 }
 
 #[derive(Debug)]
@@ -55,7 +56,7 @@ enum Route {
     Command(String),
 }
 
-/// What a model has been used for.
+/// What some questions have cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Usage {
     /// How many answers it gave, repairs included.
@@ -64,32 +65,64 @@ pub(crate) struct Usage {
     pub(crate) output_tokens: u64,
 }
 
-/// All that is not a constant has been through the redactor.
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.calls += more.calls;
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+    }
+}
+
+/// All that is neither a constant nor the model's own has been through the redactor.
 pub(crate) struct Question {
     pub(crate) instructions: &'static str,
     pub(crate) material: Redacted,
     pub(crate) schema: Schema,
     pub(crate) temperature: Option<f64>,
+    /// What has been said since. `None` when no more will be, so that no cache is paid for.
+    pub(crate) exchanges: Option<Vec<Exchange>>,
+}
+
+/// What the model answered, and what it was told then.
+pub(crate) struct Exchange {
+    pub(crate) answer: String,
+    pub(crate) reply: Redacted,
 }
 
 /// One asking of a question.
 struct Call<'a> {
-    model: &'a str,
+    model: &'a Model,
     question: &'a Question,
-    /// The model's own last answer, and why it could not be read.
+    /// The model's own last answer, and the request to mend it.
     repair: Option<(&'a str, &'a str)>,
-    tell: fn(&str),
+}
+
+#[derive(Serialize)]
+struct Message<'a> {
+    role: &'static str,
+    content: &'a str,
 }
 
 impl Call<'_> {
-    fn text(&self) -> String {
-        let material = self.question.material.as_str();
-        match self.repair {
-            None => material.to_owned(),
-            Some((answer, problem)) => format!(
-                "{material}\n\n# Your last answer\n\n{answer}\n\nIt could not be read: {problem}. Answer again, with just the JSON object."
-            ),
-        }
+    /// Each call only adds messages to those of the last. Providers' caches match whole messages, and
+    /// take the instructions and the schema as part of the start.
+    fn messages(&self) -> impl Iterator<Item = Message<'_>> {
+        let exchanges = self.question.exchanges.iter().flatten();
+        let later = exchanges.map(|each| (each.answer.as_str(), each.reply.as_str()));
+        let later = later.chain(self.repair).flat_map(|(answer, reply)| {
+            // Anthropic refuses an empty message.
+            let content = if answer.trim().is_empty() { "(nothing)" } else { answer };
+            [Message { role: "assistant", content }, Message { role: "user", content: reply }]
+        });
+        std::iter::once(Message { role: "user", content: self.question.material.as_str() })
+            .chain(later)
+    }
+
+    /// Anthropic's models cache only what they are asked to.
+    fn cache_control(&self) -> Option<Value> {
+        let is_anthropics = self.model.provider == "anthropic"
+            || (self.model.provider == "openrouter" && self.model.name.contains("anthropic/"));
+        (is_anthropics && self.question.exchanges.is_some()).then(|| json!({"type": "ephemeral"}))
     }
 }
 
@@ -116,22 +149,26 @@ impl Model {
         Self { tell, ..self }
     }
 
-    /// All use of it so far.
-    pub(crate) fn usage(&self) -> Usage {
-        *self.usage.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// An answer that cannot be read gets one chance of repair.
-    pub(crate) async fn ask<T: DeserializeOwned>(&self, question: &Question) -> Result<T, Error> {
+    /// An answer that `read` finds fault with gets one chance of repair. The cost is added to `usage`,
+    /// even on failure.
+    pub(crate) async fn ask<T>(
+        &self,
+        question: &Question,
+        read: fn(&str) -> Result<T, String>,
+        usage: &mut Usage,
+    ) -> Result<T, Error> {
         self.announced.call_once(|| (self.tell)(&self.announcement()));
-        let call = Call { model: &self.name, question, repair: None, tell: self.tell };
-        let first = self.complete(&call).await?;
-        let problem = match json_in(&first) {
+        let call = Call { model: self, question, repair: None };
+        let first = self.complete(&call, usage).await?;
+        let request = match read(&first) {
             Ok(answer) => return Ok(answer),
-            Err(problem) => problem,
+            Err(problem) => format!(
+                "That could not be read: {problem}. Answer again, with just one JSON object."
+            ),
         };
-        let second = self.complete(&Call { repair: Some((&first, &problem)), ..call }).await?;
-        Ok(json_in(&second).map_err(Kind::Unreadable)?)
+        let second =
+            self.complete(&Call { repair: Some((&first, &request)), ..call }, usage).await?;
+        Ok(read(&second).map_err(Kind::Unreadable)?)
     }
 
     /// A command's own text is left out, as it may hold a key.
@@ -143,16 +180,13 @@ impl Model {
         format!("asking the model {} of the provider {}, {place}", self.name, self.provider)
     }
 
-    async fn complete(&self, call: &Call<'_>) -> Result<String, Error> {
-        let completion = match &self.route {
+    async fn complete(&self, call: &Call<'_>, usage: &mut Usage) -> Result<String, Error> {
+        let Completion { text, input_tokens, output_tokens } = match &self.route {
             Route::Anthropic(server) => anthropic::complete(server, call).await?,
             Route::OpenAi(server) => openai::complete(server, call).await?,
             Route::Command(line) => command::complete(line, call).await?,
         };
-        let mut usage = self.usage.lock().unwrap_or_else(PoisonError::into_inner);
-        usage.calls += 1;
-        usage.input_tokens = usage.input_tokens.saturating_add(completion.input_tokens);
-        usage.output_tokens = usage.output_tokens.saturating_add(completion.output_tokens);
-        Ok(completion.text?)
+        *usage += Usage { calls: 1, input_tokens, output_tokens };
+        Ok(text?)
     }
 }

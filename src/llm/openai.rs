@@ -1,16 +1,18 @@
 //! The chat completions API, as `OpenAI`, `OpenRouter` and local servers speak it.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::error::Kind;
 use super::server::{self, give_up};
-use super::{Call, Completion, Error, Schema, Server};
+use super::{Call, Completion, Error, Message, Schema, Server};
 
 #[derive(Serialize)]
 struct Request<'a> {
     model: &'a str,
-    messages: Value,
+    messages: Vec<Message<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cache_control: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     response_format: Option<Format<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,23 +34,26 @@ struct Named<'a> {
 
 impl server::Request for Request<'_> {
     fn give_up_option(&mut self, complaint: &str) -> bool {
-        give_up(&mut self.temperature, &["temperature"], complaint)
+        give_up(&mut self.cache_control, &["cache_control"], complaint)
+            || give_up(&mut self.temperature, &["temperature"], complaint)
             || give_up(&mut self.response_format, &["response_format", "json_schema"], complaint)
     }
 }
 
 pub(super) async fn complete(server: &Server, call: &Call<'_>) -> Result<Completion, Error> {
     let question = call.question;
+    let system = Message { role: "system", content: question.instructions };
     let request = Request {
-        model: call.model,
-        messages: json!([{"role": "system", "content": question.instructions}, {"role": "user", "content": call.text()}]),
+        model: call.model.name(),
+        messages: std::iter::once(system).chain(call.messages()).collect(),
+        cache_control: call.cache_control(),
         response_format: Some(Format {
             json_schema: Named { name: "answer", strict: true, schema: &question.schema },
         }),
-        temperature: takes_temperature(call.model)
+        temperature: takes_temperature(call.model.name())
             .then(|| question.temperature.map_or(0.into(), Into::into)),
     };
-    let answer = server.post(request, call.tell).await?;
+    let answer = server.post(request, call.model.tell).await?;
     let (choice, message) = (&answer["choices"][0], &answer["choices"][0]["message"]);
     let text = match choice["finish_reason"].as_str() {
         _ if message["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => {

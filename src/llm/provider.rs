@@ -1,6 +1,6 @@
 //! Chooses a provider from the environment. No file in a repository has a say in it.
 
-use std::sync::{Mutex, Once};
+use std::sync::Once;
 
 use url::Url;
 
@@ -112,7 +112,6 @@ impl Model {
             provider: provider.name,
             tell: |_| {},
             announced: Once::new(),
-            usage: Mutex::default(),
         }))
     }
 

@@ -9,9 +9,12 @@ pub(crate) enum Schema {
     Text,
     OptionalText,
     Integer,
+    OptionalInteger,
     Number,
     OneOf(Vec<&'static str>),
     List(Box<Schema>),
+    /// `OpenAI` takes it only below the top, and of objects whose first properties differ.
+    AnyOf(Vec<Schema>),
     /// Every property is required, and no other is allowed.
     Object(Vec<(&'static str, Schema)>),
 }
@@ -41,6 +44,8 @@ impl Serialize for Schema {
             Self::Text => map.serialize_entry("type", "string")?,
             Self::OptionalText => map.serialize_entry("type", &["string", "null"])?,
             Self::Integer => map.serialize_entry("type", "integer")?,
+            Self::OptionalInteger => map.serialize_entry("type", &["integer", "null"])?,
+            Self::AnyOf(forms) => map.serialize_entry("anyOf", forms)?,
             Self::Number => map.serialize_entry("type", "number")?,
             Self::OneOf(names) => {
                 map.serialize_entry("type", "string")?;

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::Error;
-use super::commits::Commits;
+use super::change::commits::Commits;
 use super::error::Kind;
 use crate::feedback::{PullRequest, PullRequestState};
 use crate::forge::Remote;

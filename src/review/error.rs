@@ -30,6 +30,9 @@ pub(super) enum Kind {
     },
     BadFindings(String),
     BadStrictness,
+    BadRounds,
+    /// After this many rounds of look-ups.
+    NoAnswer(u8),
     BadThreshold(String),
     TooManyParts(usize),
     NewerReport(PathBuf, u64),
@@ -144,6 +147,16 @@ impl fmt::Display for Error {
             Kind::BadFile { name, problem } => write!(f, "{name}: {problem}"),
             Kind::BadFindings(problem) => write!(f, "the findings cannot be read: {problem}"),
             Kind::BadStrictness => f.write_str("strictness is 1, 2 or 3"),
+            Kind::BadRounds => f.write_str("look-ups take from 0 to 4 rounds"),
+            Kind::NoAnswer(0) => {
+                f.write_str("the model asked for look-ups, which are off, and gave no findings")
+            }
+            Kind::NoAnswer(rounds) => {
+                write!(
+                    f,
+                    "the model still asked for look-ups after round {rounds}, and gave no findings"
+                )
+            }
             Kind::BadThreshold(name) => {
                 write!(f, "`{name}` is not one of critical, high, medium, low, info, off")
             }

@@ -1,22 +1,25 @@
-//! A finding that has been checked, and the rules by which one is dropped.
+//! A finding that has been checked.
 
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::surroundings::Surroundings;
+use super::earlier::anchor::Anchor;
+use super::fix::surroundings::Surroundings;
 use super::{Category, FindingType, Priority};
-use crate::feedback::Severity;
+use crate::feedback::{Severity, Side};
 
-/// Something wrong with a change. Only a review makes one, so whatever is posted has been verified.
+/// Something wrong with a change. Until it is identified, its `Id` is `()`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct Finding<Id = String> {
     /// Sixteen hex digits, which stay the same from one review to the next.
-    pub id: String,
+    pub id: Id,
     /// From the repository's root.
     pub file: String,
-    /// In the file after the change, from 1.
+    /// Whether its lines are in the file after the change, or were removed by it.
+    pub side: Side,
+    /// On that side, from 1.
     pub start_line: usize,
     /// Its last line.
     pub end_line: usize,
@@ -41,9 +44,15 @@ pub struct Finding {
     /// Its lines as they stand, when it has a suggestion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<String>,
+    /// Why the suggestion that came with it is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion_withheld: Option<String>,
     /// How `fix` finds those lines again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) surroundings: Option<Surroundings>,
+    /// How the next review tells whether its lines still stand.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) anchor: Option<Anchor>,
     /// The id of the team's rule that it violates, or the file that holds that rule in prose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
@@ -51,87 +60,69 @@ pub struct Finding {
     pub in_diff: bool,
     /// Whether it was worked out from the code, with no model.
     pub certain: bool,
+    /// Whether it is an earlier review's, which stays open as its lines stand.
+    pub carried: bool,
 }
 
-/// A finding that is not shown, and why.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Dropped {
-    /// As far as it had been checked.
-    #[serde(flatten)]
-    pub finding: Finding,
-    /// The rule that dropped it.
-    pub dropped_by: DropRule,
-    /// What met that rule.
-    pub reason: String,
-}
+/// A finding that has been verified, and has no id yet.
+pub(super) type Unidentified = Finding<()>;
 
-/// The rules that drop a finding, in the order in which they apply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum DropRule {
-    /// `ignored-file`
-    IgnoredFile,
-    /// `outside-diff`: and no quote bears it out.
-    OutsideDiff,
-    /// `low-confidence`
-    LowConfidence,
-    /// `disabled-category`
-    DisabledCategory,
-    /// `disabled-type`
-    DisabledType,
-    /// `disabled-rule`: the rule that it cites is not in force for its file.
-    DisabledRule,
-    /// `repeat`
-    Repeat,
-    /// `self-critique`
-    SelfCritique,
-    /// `semantic-dedup`
-    SemanticDedup,
-    /// `strictness`
-    Strictness,
-    /// `suppressed`
-    Suppressed,
-    /// `file-cap`
-    FileCap,
-    /// `total-cap`
-    TotalCap,
-}
-
-impl DropRule {
-    /// Whether it spares the reader a finding, and says nothing against it.
-    pub(super) fn only_hides(self) -> bool {
-        matches!(self, Self::Strictness | Self::FileCap | Self::TotalCap)
+impl Unidentified {
+    /// A critical bug that nobody doubts, on one line.
+    pub(super) fn new(file: String, line: usize, title: String, body: String) -> Self {
+        Self {
+            id: (),
+            file,
+            side: Side::New,
+            start_line: line,
+            end_line: line,
+            severity: Severity::Critical,
+            priority: Priority::P0,
+            category: Category::Bug,
+            kind: FindingType::Logic,
+            confidence: 1.0,
+            title,
+            body,
+            suggestion: None,
+            original: None,
+            suggestion_withheld: None,
+            surroundings: None,
+            anchor: None,
+            rule: None,
+            in_diff: false,
+            certain: false,
+            carried: false,
+        }
     }
 
-    /// The stable name that the report uses.
-    #[must_use]
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::IgnoredFile => "ignored-file",
-            Self::OutsideDiff => "outside-diff",
-            Self::LowConfidence => "low-confidence",
-            Self::DisabledCategory => "disabled-category",
-            Self::DisabledType => "disabled-type",
-            Self::DisabledRule => "disabled-rule",
-            Self::Repeat => "repeat",
-            Self::SelfCritique => "self-critique",
-            Self::SemanticDedup => "semantic-dedup",
-            Self::FileCap => "file-cap",
-            Self::TotalCap => "total-cap",
-            Self::Strictness => "strictness",
-            Self::Suppressed => "suppressed",
+    pub(super) fn identified(self, id: String) -> Finding {
+        Finding {
+            id,
+            file: self.file,
+            side: self.side,
+            start_line: self.start_line,
+            end_line: self.end_line,
+            severity: self.severity,
+            priority: self.priority,
+            category: self.category,
+            kind: self.kind,
+            confidence: self.confidence,
+            title: self.title,
+            body: self.body,
+            suggestion: self.suggestion,
+            original: self.original,
+            suggestion_withheld: self.suggestion_withheld,
+            surroundings: self.surroundings,
+            anchor: self.anchor,
+            rule: self.rule,
+            in_diff: self.in_diff,
+            certain: self.certain,
+            carried: self.carried,
         }
     }
 }
 
-impl Serialize for DropRule {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.id())
-    }
-}
-
-impl Finding {
+impl<Id> Finding<Id> {
     pub(super) fn lines(&self) -> RangeInclusive<usize> {
         self.start_line..=self.end_line
     }
@@ -141,6 +132,11 @@ impl Finding {
     pub fn place(&self) -> String {
         let last = (self.end_line > self.start_line).then(|| format!("-{}", self.end_line));
         format!("{}:{}{}", self.file, self.start_line, last.unwrap_or_default())
+    }
+
+    /// What follows its place, as the number of a removed line is that in the old file.
+    pub(crate) fn side_note(&self) -> &'static str {
+        if self.side == Side::Old { " (removed)" } else { "" }
     }
 
     /// Its suggestion as the lines of a diff.

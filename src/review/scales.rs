@@ -134,6 +134,25 @@ impl From<Strictness> for u8 {
     }
 }
 
+/// How many times a model may ask to look things up, from 0 to 4. The default is 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u8")]
+pub struct LookUpRounds(pub(super) u8);
+
+impl Default for LookUpRounds {
+    fn default() -> Self {
+        Self(4)
+    }
+}
+
+impl TryFrom<u8> for LookUpRounds {
+    type Error = Error;
+
+    fn try_from(rounds: u8) -> Result<Self, Error> {
+        if rounds <= Self::default().0 { Ok(Self(rounds)) } else { Err(Kind::BadRounds.into()) }
+    }
+}
+
 /// The severity from which a finding fails the review. It parses from a severity's name, or `off`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "&str")]

@@ -6,7 +6,7 @@ use ignore::gitignore::Gitignore;
 use serde::de::{self};
 use serde::{Deserialize, Deserializer};
 
-use super::{Category, Error, FailOn};
+use super::{Category, Error, FailOn, LookUpRounds};
 use crate::codemap::Tree;
 use crate::codemap::settings::{FILE, ignore_patterns, yaml};
 use crate::redact::Secrets;
@@ -31,6 +31,8 @@ pub(super) struct Settings {
     pub(super) temperature: Option<f64>,
     #[serde(deserialize_with = "or_default")]
     pub(super) limits: Limits,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) look_ups: LookUpRounds,
     pub(super) self_critique: bool,
     pub(super) semantic_dedup: bool,
     redact_secrets: bool,
@@ -65,6 +67,7 @@ impl Default for Settings {
             categories: None,
             temperature: None,
             limits: Limits::default(),
+            look_ups: LookUpRounds::default(),
             self_critique: false,
             semantic_dedup: true,
             redact_secrets: true,

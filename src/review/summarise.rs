@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::Error;
 use super::settings::Settings;
 use crate::codemap::{self, IndexOptions, Indexed, Tree};
-use crate::llm::{Model, Question, Schema};
+use crate::llm::{Model, Question, Schema, Usage, json_in};
 use crate::plain::{self, fenced};
 use crate::redact::Redacted;
 
@@ -64,8 +64,10 @@ pub async fn index_with_summaries(
             ),
             schema: schema.clone(),
             temperature: settings.temperature,
+            exchanges: None,
         };
-        let Summaries { mut summaries } = model.ask(&question).await?;
+        let Summaries { mut summaries } =
+            model.ask(&question, json_in, &mut Usage::default()).await?;
         summaries.retain(|each| batch.contains(&each.path) && !each.summary.trim().is_empty());
         (indexed.summarised, indexed.changed) = (indexed.summarised + summaries.len(), true);
         map.save_summaries(summaries.into_iter().map(|each| {

@@ -132,7 +132,9 @@ fn an_access_token_knows_its_own_posts_and_so_does_the_one_that_replaces_it() {
     assert!(post(&forge, &project, &inline_and_outside()).stdout.contains("Nothing new to post"));
     forge.world().viewer = Some("second[bot]");
     for _ in 0..2 {
-        post(&forge, &project, &[finding(json!({}))]);
+        let [_, mut outside] = inline_and_outside();
+        (outside["category"], outside["title"]) = ("security".into(), "It leaks".into());
+        post(&forge, &project, &[outside]);
     }
     let world = forge.world();
     assert_eq!((world.threads.len(), world.comments.len()), (1, 2));

@@ -352,11 +352,14 @@ fn a_summary_is_edited_in_place_even_once_it_has_replies() {
             text.replace(&forge.world().tips.1[..7], "HEAD").replace('\u{200B}', "·")
         );
 
-        // A run that did not look for a finding leaves it, and one that did not find it takes it out.
+        // A finding stays until a reviewer says that it is resolved.
         let mut unread = reviewthread_in(&project, &["review", "--pr", "--post", "--no-llm"]);
         assert_eq!(forge.in_pipeline(&mut unread).run().code, 0);
-        assert!(forge.world().bodies()[0].contains("The total is stale"));
         post(&forge, &project, &[inline]);
+        assert!(forge.world().bodies()[0].contains("The total is stale"));
+        let mut fixed = reviewthread_in(&project, &["review", "--pr", "--post", "--findings", "-"]);
+        forge.in_pipeline(&mut fixed);
+        fixed.run_with_stdin(r#"{"findings": [], "resolved": ["74e8d4603a9cf6c2"]}"#);
         let bodies = forge.world().bodies();
         assert!(bodies.len() == 3 && !bodies[0].contains("The total is stale"), "{bodies:?}");
     });

@@ -261,7 +261,7 @@ fn the_plain_script_tells_findings_from_feedback_and_errors() {
         runner.shell(&format!("PATH=~:$PATH '{ROOT}/examples/ci.sh' {link}")).run().code
     };
     assert_eq!(run(&runner.forge.link()), 1);
-    runner.home.write("answer.json", answer(&[]));
+    runner.home.write("answer.json", r#"{"findings": [], "resolved": ["b488b4ca7ab6b91b"]}"#);
     assert_eq!([run(""), run("8")], [3, 2]);
     runner.forge.world().threads[0]["isResolved"] = true.into();
     assert_eq!(run(""), 0);

@@ -125,7 +125,7 @@ fn any_error_exits_with_two_and_leaves_no_report() {
         review(&project, &[], &["--base", "nowhere"]),
         review(&project, &[], &["--diff", "notes.txt"]),
         review(&project, &[], &["--diff", "out.diff"]),
-        review(&project, &[finding(json!({"severity": "grave"}))], &[]),
+        review(&project, &[finding(json!({"file": null}))], &[]),
         reviewthread_in(&project, &["review"]).env("CI", "true").run(),
         review(&Project::of(&[]), &[], &[]),
     ];
@@ -143,7 +143,7 @@ fn a_finding_must_stand_in_the_diff_or_on_its_quote() {
             json!({"title": "quoted", "file": "./src/other.ts", "start_line": 2, "end_line": 2, "quote": "total =  sum(items)"}),
         ),
         finding(
-            json!({"title": "misquoted", "file": "src/other.ts", "start_line": 1, "end_line": 1, "quote": "sum(items)"}),
+            json!({"title": "misquoted", "file": "src/other.ts", "start_line": 1, "end_line": 1, "quote": "sum(prices)"}),
         ),
         finding(json!({"title": "unquoted", "start_line": 25, "end_line": 25})),
         finding(json!({"title": "escapes", "file": "../x", "quote": "abc"})),
@@ -182,6 +182,7 @@ fn ids_last_through_rewording_and_can_be_suppressed() {
     assert_eq!([stand(&reworded), stand(&reworded)], [r#"suppressed ["96e109e6ff86a858"]"#; 2]);
     project.remove(".pr-review-suppressions.yml");
     stand(&reworded);
+    project.write(CART, project.read(CART).replace("leap", "hop"));
     assert_eq!(stand(&[]), r#"resolved ["96e109e6ff86a858"]"#);
 }
 
@@ -211,7 +212,11 @@ fn a_finding_that_was_not_looked_for_is_neither_resolved_nor_forgotten() {
         &["review", "--staged"],
     ] {
         let stdout = reviewthread_in(&project, arguments).run().stdout;
-        assert_eq!(stdout.contains("No issues found"), !arguments.contains(&"--no-context"));
+        let is_open = stdout.contains("1 earlier finding is still open");
+        assert_eq!(
+            (is_open, is_open && stdout.contains("No issues")),
+            (arguments[1..] == ["--no-llm"], false)
+        );
         assert_eq!(report(&project)["reconciliation"]["resolved"], json!([]));
     }
     review(&project, &[finding(json!({}))], &[]);
@@ -302,7 +307,7 @@ fn the_prompt_holds_the_context_and_no_secret() {
         command.args(arguments);
         command.run_with_stdin("Loads from the store.").stdout
     };
-    insta::assert_snapshot!(prompt(&[]).split_once("for the rest.\n").unwrap().1);
+    insta::assert_snapshot!(prompt(&[]).split_once("your findings.\n").unwrap().1);
     assert!(
         !prompt(&["--no-context"]).contains("cart.py") && !project.has("pr-review-report.json")
     );

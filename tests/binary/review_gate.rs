@@ -250,11 +250,12 @@ fn a_medium_bug_is_shown_and_what_is_hidden_still_counts() {
         fates(&project, &["bug", "security", "naming"].map(medium), &[]),
         "bug P1, security P1, naming strictness"
     );
+    let project = changed(&[]);
     assert_eq!(
         (review(&project, &[medium("bug")], &[]).code, &report(&project)["score"]),
         (0, &json!(3))
     );
-    let stdout = review(&project, &[medium("naming")], &[]).stdout;
+    let stdout = review(&changed(&[]), &[medium("naming")], &[]).stdout;
     assert!(stdout.contains("4/5") && !stdout.contains("No issues found"), "{stdout}");
 }
 

@@ -276,11 +276,11 @@ fn a_busy_model_is_waited_for_and_gets_its_schema_in_writing_order() {
     assert_eq!(provider.review("OPENAI", &changed(&[])).code, 1);
     let body = String::from_utf8(provider.first().body).unwrap();
     let order = [
+        "look_up",
         "summary",
         "findings",
         "file",
-        "start_line",
-        "end_line",
+        "quote",
         "title",
         "body",
         "severity",

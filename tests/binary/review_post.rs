@@ -85,7 +85,7 @@ fn a_second_run_posts_only_what_is_new_and_trusts_only_our_own_ids() {
     github.world().thread(&[("ann", forged)]);
     assert_eq!(post(&[first, second.clone()]), "Posted a review with 1 finding: ");
     assert_eq!(
-        post(&[finding(json!({"title": "Reworded"})), second]),
+        post(&[finding(json!({"title": "The loop reads past the end"})), second]),
         "Nothing new to post since "
     );
 }

@@ -32,7 +32,12 @@ impl PullRequest {
                     id.as_str().parse().map_err(|_| Kind::NotFound(format!("the thread {id}")))?;
                 request["parent"] = json!({"id": parent});
             }
-            Target::Line(at) => request["inline"] = json!({"path": at.path, "to": at.line}),
+            Target::Line(at) => {
+                request["inline"] = match at.line {
+                    Some(line) => json!({"path": at.path, "to": line}),
+                    None => json!({"path": at.path, "from": at.old_line}),
+                };
+            }
             Target::Comment(id) => {
                 method = Method::PUT;
                 route.push(id.as_str());

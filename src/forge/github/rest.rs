@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::PullRequest;
+use crate::feedback::Side;
 use crate::forge::error::Kind;
 use crate::forge::patch::{self, Fate};
 use crate::forge::{Changes, Error, InlineComment, Receipt, Revision};
@@ -111,10 +112,11 @@ impl PullRequest {
     ) -> Result<Receipt, Error> {
         let comment = |comment: &InlineComment| {
             let (first, last) = (*comment.lines.start(), *comment.lines.end());
+            let side = if comment.side == Side::Old { "LEFT" } else { "RIGHT" };
             let mut json =
-                json!({"path": comment.path, "line": last, "side": "RIGHT", "body": comment.body});
+                json!({"path": comment.path, "line": last, "side": side, "body": comment.body});
             if first < last {
-                (json["start_line"], json["start_side"]) = (first.into(), "RIGHT".into());
+                (json["start_line"], json["start_side"]) = (first.into(), side.into());
             }
             json
         };

@@ -44,11 +44,12 @@ fn position(at: &Position) -> Value {
         "head_sha": at.revision.head,
         "old_path": at.old_path,
         "new_path": at.path,
-        "new_line": at.line,
     });
-    // An unchanged line needs both numbers, and an added one must have only the new.
-    if let Some(line) = at.old_line {
-        position["old_line"] = line.into();
+    // An unchanged line needs both numbers, and any other must have only its own.
+    for (name, line) in [("old_line", at.old_line), ("new_line", at.line)] {
+        if let Some(line) = line {
+            position[name] = line.into();
+        }
     }
     position
 }

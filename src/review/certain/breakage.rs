@@ -3,8 +3,8 @@
 use crate::codemap::sharing::Admitted;
 use crate::codemap::{Before, Breakage, Codemap};
 use crate::plain::code_span;
-use crate::review::Finding;
 use crate::review::diff::{FileDiff, Side, Status};
+use crate::review::finding::Unidentified as Finding;
 
 const MAX_LISTED: usize = 30;
 

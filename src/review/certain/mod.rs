@@ -7,10 +7,10 @@ mod secrets;
 use rayon::prelude::*;
 
 use super::diff::{FileDiff, Status};
-use super::{Category, Finding, FindingType, Priority};
+use super::finding::Unidentified as Finding;
+use super::{Category, FindingType};
 use crate::codemap::sharing::Admitted;
 use crate::codemap::{Codemap, is_sample, proven_syntax_error};
-use crate::feedback::Severity;
 use crate::plain::code_span;
 
 /// `before` has each file's text before the change, where that is known.
@@ -64,22 +64,8 @@ fn in_file(file: &FileDiff, texts: Option<(&str, &str)>) -> Vec<Finding> {
 /// It quotes no line, as a line may hold a secret.
 fn at(file: &FileDiff, line: Option<usize>, title: String, body: String) -> Finding {
     Finding {
-        id: String::new(),
-        file: file.path.clone(),
-        start_line: line.unwrap_or(1),
-        end_line: line.unwrap_or(1),
-        severity: Severity::Critical,
-        priority: Priority::P0,
-        category: Category::Bug,
-        kind: FindingType::Logic,
-        confidence: 1.0,
-        title,
-        body,
-        suggestion: None,
-        original: None,
-        surroundings: None,
-        rule: None,
         in_diff: line.is_some_and(|line| file.clamp(&(line..=line)).is_some()),
         certain: true,
+        ..Finding::new(file.path.clone(), line.unwrap_or(1), title, body)
     }
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::recall::FINDING;
-use crate::feedback::marker::REVIEW;
+use crate::feedback::marker::{FINDING, REVIEW};
 use crate::forge::Forge;
 use crate::plain::{self, code_span, fenced};
-use crate::review::reconcile::Known;
+use crate::review::earlier::record::Known;
+use crate::review::report::reservations::INCOMPLETE;
 use crate::review::{Finding, Report};
 
 pub(super) const FURTHER_FINDINGS: &str = "## Further findings";
@@ -47,6 +47,13 @@ impl Letter {
         }
     }
 
+    /// Whether a posted review says the same of the files that could not be read.
+    pub(super) fn is_as_complete_as(&self, body: &str) -> bool {
+        let said = [&self.opening, body]
+            .map(|text| text.lines().rfind(|line| line.starts_with(INCOMPLETE)));
+        said[0] == said[1]
+    }
+
     /// With the number of `entries` that did not fit. `counts` says where the other findings are.
     pub(super) fn body(
         &self,
@@ -76,7 +83,7 @@ impl Letter {
 
 impl Piece {
     fn of(finding: &Finding, forge: Forge) -> Self {
-        let json = serde_json::to_string(&Known::from(finding)).unwrap_or_default();
+        let json = serde_json::to_string(&Known::of(finding)).unwrap_or_default();
         let inert = json.replace('>', "\\u003e").replace('<', "\\u003c").replace('@', "\\u0040");
         let marker = forge.hiding().hide(&format!("{FINDING} {inert}"));
         let language = forge.suggestion(finding.end_line.saturating_sub(finding.start_line));
@@ -92,11 +99,15 @@ impl Piece {
             finding.explanation(language.is_none()),
             suggestion.unwrap_or_default()
         );
-        let entry = format!("### {place} {headline}\n\n{}\n\n{marker}", finding.explanation(true));
+        let entry = format!(
+            "### {place}{} {headline}\n\n{}\n\n{marker}",
+            finding.side_note(),
+            finding.explanation(true)
+        );
         Self {
             comment: finding.in_diff.then(|| forge.as_text(&comment)),
             entry: forge.as_text(&entry),
-            finding: finding.into(),
+            finding: Known::of(finding),
         }
     }
 }

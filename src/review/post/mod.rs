@@ -9,18 +9,11 @@ mod recall;
 mod whole;
 
 pub(crate) use letter::Letter;
-pub(super) use recall::known;
+pub(super) use recall::recorded;
 
 use super::error::Kind;
 use super::{Error, Report, Review};
-use crate::forge::{Remote, Revision, Status};
-
-/// The pull request under review.
-#[derive(Debug)]
-pub(super) struct Subject {
-    pub(super) remote: Remote,
-    pub(super) revision: Revision,
-}
+use crate::forge::Status;
 
 /// What posting did.
 #[derive(Clone, Debug)]
@@ -46,8 +39,8 @@ impl Review {
     /// When the target is no pull request, the report is another review's, the viewer has a pending
     /// review, or the forge fails. The same call is safe to repeat.
     pub async fn post(&self, report: &Report) -> Result<Posted, Error> {
-        let subject = self.subject.as_ref().ok_or(Kind::NoPullRequest)?;
-        if (&report.meta.pull_request, &report.meta.commit) != (&self.url, &self.commit) {
+        let subject = self.change.subject.as_ref().ok_or(Kind::NoPullRequest)?;
+        if (&report.meta.pull_request, &report.meta.commit) != (&subject.url, &self.change.commit) {
             return Err(Kind::AnotherReport.into());
         }
         let forge = subject.remote.forge();
@@ -55,7 +48,7 @@ impl Review {
         if forge.has_reviews() {
             letter.post(&subject.remote, None).await
         } else {
-            letter.post_piecewise(subject, &self.files, &report.unchecked).await
+            letter.post_piecewise(subject, &self.change, &report.unchecked).await
         }
     }
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use super::letter::{FURTHER_FINDINGS, Piece};
 use super::recall::{self, FINDING};
-use super::{Letter, Posted, Subject};
-use crate::codemap::sharing::Admitted;
+use super::{Letter, Posted};
+use crate::feedback::Side;
 use crate::forge::{Position, Status, Target, Writer};
 use crate::review::Error;
-use crate::review::diff::FileDiff;
-use crate::review::reconcile::Known;
+use crate::review::change::{Change, Subject};
+use crate::review::earlier::record::{Known, Record};
 
 impl Letter {
     /// The summary goes last, so a run that is cut off leaves nothing that the next would repeat.
@@ -17,17 +17,21 @@ impl Letter {
     pub(super) async fn post_piecewise(
         &self,
         subject: &Subject,
-        files: &[Admitted<FileDiff>],
-        unchecked: &[Known],
+        change: &Change,
+        unchecked: &[Record],
     ) -> Result<Posted, Error> {
         let forge = subject.remote.forge();
         let mut writer = Writer::begin(&subject.remote).await?;
         let conversation = &writer.conversation;
         let summary = recall::summary(conversation).cloned();
-        let current = self.findings.iter().map(|piece| &piece.finding).chain(unchecked);
+        let current = self
+            .findings
+            .iter()
+            .map(|piece| &piece.finding)
+            .chain(unchecked.iter().map(|each| &each.known));
         let current: HashSet<&String> = current.map(|known| &known.id).collect();
         let mut inline: HashSet<String> = recall::inline(conversation)
-            .map(|known| known.id)
+            .map(|record| record.known.id)
             .filter(|id| current.contains(id))
             .collect();
         let mut kept = summary.as_ref().map_or_else(Vec::new, |post| entries(&post.body));
@@ -43,7 +47,7 @@ impl Letter {
         let mut listed: Vec<&str> = kept.iter().map(|(_, entry)| entry.as_str()).collect();
         for &piece in &new {
             let comment = piece.comment.as_ref().filter(|_| lines_hold);
-            let Some((body, at)) = comment.zip(position(&piece.finding, subject, files)) else {
+            let Some((body, at)) = comment.zip(position(&piece.finding, subject, change)) else {
                 listed.push(&piece.entry);
                 continue;
             };
@@ -62,14 +66,18 @@ impl Letter {
     }
 }
 
-fn position(finding: &Known, subject: &Subject, files: &[Admitted<FileDiff>]) -> Option<Position> {
-    let file = files.iter().rfind(|file| file.path == finding.file)?;
+fn position(finding: &Known, subject: &Subject, change: &Change) -> Option<Position> {
+    let file = change.file(&finding.file)?;
+    let (line, old_line) = match finding.side {
+        Side::Old => (None, Some(finding.end_line)),
+        Side::New => (Some(finding.end_line), file.line_before(finding.end_line)),
+    };
     Some(Position {
         revision: subject.revision.clone(),
         path: file.path.clone(),
         old_path: file.old_path().to_owned(),
-        line: finding.end_line,
-        old_line: file.line_before(finding.end_line),
+        line,
+        old_line,
     })
 }
 
@@ -79,8 +87,8 @@ fn entries(summary: &str) -> Vec<(String, String)> {
     for line in summary.lines().skip_while(|line| *line != FURTHER_FINDINGS).skip(1) {
         lines.push(line);
         let Some(entry) = line.contains(FINDING).then(|| lines.join("\n")) else { continue };
-        if let Some(known) = recall::findings_in(&entry).pop() {
-            entries.push((known.id, entry.trim().to_owned()));
+        if let Some(record) = recall::findings_in(&entry).pop() {
+            entries.push((record.known.id, entry.trim().to_owned()));
             lines.clear();
         }
     }

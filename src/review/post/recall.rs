@@ -1,30 +1,40 @@
 //! The findings that the viewer has posted. Anyone can type an id, so nobody else's count.
 
 use crate::feedback::{Conversation, Post, signing};
-use crate::review::reconcile::Known;
+use crate::pattern::patterns;
+use crate::review::earlier::record::{Known, Record};
 
 pub(super) use crate::feedback::marker::FINDING;
 
-pub(in crate::review) fn known(conversation: &Conversation) -> Vec<Known> {
+patterns! {
+    /// A finding's first line, as a comment or as an entry of a summary.
+    HEADLINE = r"(?m)^(?:\*\*\[P\d\] (.*)\*\*|### `.*?`(?: \(removed\))? \[P\d\] (.*?))\r?$";
+    /// What follows its body.
+    APPENDIX = r"(?m)^(Rule: `|`{3,}(suggestion|diff)|<!-- reviewthread:|\[//\]: #)";
+}
+
+pub(in crate::review) fn recorded(conversation: &Conversation) -> Vec<Record> {
     let reviews = conversation.reviews.iter().map(|review| &review.post);
     let in_bodies =
         reviews.chain(summary(conversation)).flat_map(|post| own_findings(post, conversation));
     inline(conversation).chain(in_bodies).collect()
 }
 
-pub(super) fn inline(conversation: &Conversation) -> impl Iterator<Item = Known> {
+pub(super) fn inline(conversation: &Conversation) -> impl Iterator<Item = Record> {
     conversation.threads.iter().flat_map(|thread| {
-        // The forge has followed its lines through later pushes.
-        let moved = |known: Known| match thread.line.and_then(|line| usize::try_from(line).ok()) {
-            Some(end_line) => Known {
-                start_line: end_line
-                    .saturating_sub(known.end_line.saturating_sub(known.start_line)),
-                end_line,
-                ..known
-            },
-            None => known,
+        let in_thread = |mut record: Record| {
+            let known = &mut record.known;
+            // The forge has followed its lines through later pushes.
+            if let Some(end) = thread.line.and_then(|line| usize::try_from(line).ok()) {
+                let height = known.end_line.saturating_sub(known.start_line);
+                (known.start_line, known.end_line) = (end.saturating_sub(height), end);
+            }
+            // Where there is no anchor, the forge's word on its lines is all there is.
+            record.is_closed = thread.resolved || (thread.outdated && known.anchor.is_none());
+            Record { in_diff: true, ..record }
         };
-        thread.comments.iter().take(1).flat_map(|post| own_findings(post, conversation)).map(moved)
+        let first = thread.comments.iter().take(1);
+        first.flat_map(|post| own_findings(post, conversation)).map(in_thread)
     })
 }
 
@@ -37,7 +47,7 @@ pub(super) fn is_our_review(post: &Post, conversation: &Conversation) -> bool {
     conversation.viewer_wrote(post) && signing::is_our_review(&post.body)
 }
 
-fn own_findings(post: &Post, conversation: &Conversation) -> Vec<Known> {
+fn own_findings(post: &Post, conversation: &Conversation) -> Vec<Record> {
     if conversation.viewer_wrote(post) && !post.pending {
         findings_in(&post.body)
     } else {
@@ -45,7 +55,24 @@ fn own_findings(post: &Post, conversation: &Conversation) -> Vec<Known> {
     }
 }
 
-pub(super) fn findings_in(body: &str) -> Vec<Known> {
-    let read = |text: &String| serde_json::from_str(text.strip_prefix(FINDING)?).ok();
-    signing::hidden_in(body).iter().filter_map(read).collect()
+/// A marker holds none of a finding's words. They stand above it.
+pub(super) fn findings_in(body: &str) -> Vec<Record> {
+    let read = |text: &String| serde_json::from_str::<Known>(text.strip_prefix(FINDING)?).ok();
+    let mut rest = body;
+    let with_words = |known: Known| {
+        let (above, below) = rest.split_once(&known.id).unwrap_or(("", rest));
+        rest = below;
+        let (title, body) = words(above).unwrap_or_default();
+        Record { title, body, ..known.into() }
+    };
+    signing::hidden_in(body).iter().filter_map(read).map(with_words).collect()
+}
+
+/// The title and the body of the last finding in `text`.
+fn words(text: &str) -> Option<(String, String)> {
+    let headline = HEADLINE.captures_iter(text).last()?;
+    let (title, rest) = (headline.get(1).or(headline.get(2))?, &text[headline.get(0)?.end()..]);
+    let body = APPENDIX.find(rest).map_or(rest, |appendix| &rest[..appendix.start()]);
+    let as_written = |text: &str| text.trim().replace('\u{200B}', "");
+    Some((as_written(title.as_str()).replace("\\*", "*"), as_written(body)))
 }

@@ -7,11 +7,12 @@ use super::{Letter, Posted, recall};
 use crate::feedback::Time;
 use crate::forge::{InlineComment, Remote, Status, Target, Writer};
 use crate::review::Error;
+use crate::review::earlier::record::Known;
 use crate::review::error::Kind;
-use crate::review::reconcile::Known;
 
 impl Letter {
-    /// With nothing new, it posts only if no review of ours is later than `round_began`.
+    /// With nothing new, it posts only if no review of ours is later than `round_began`, or the
+    /// last does not say which files could not be read.
     pub(crate) async fn post(
         &self,
         remote: &Remote,
@@ -21,13 +22,15 @@ impl Letter {
         let mut writer = Writer::begin(remote).await?;
         let conversation = &writer.conversation;
         let posted: HashSet<String> =
-            recall::known(conversation).into_iter().map(|known| known.id).collect();
+            recall::recorded(conversation).into_iter().map(|record| record.known.id).collect();
         let new: Vec<&Piece> =
             self.findings.iter().filter(|piece| !posted.contains(&piece.finding.id)).collect();
         let mut reviews = conversation.reviews.iter().map(|review| &review.post);
         match reviews.rfind(|post| recall::is_our_review(post, conversation)) {
             Some(last)
-                if new.is_empty() && round_began.is_none_or(|began| last.at > Some(began)) =>
+                if new.is_empty()
+                    && self.is_as_complete_as(&last.body)
+                    && round_began.is_none_or(|began| last.at > Some(began)) =>
             {
                 return Ok(Posted {
                     url: last.url.clone(),
@@ -67,9 +70,10 @@ impl Letter {
 
 impl Piece {
     fn inline(&self) -> Option<InlineComment> {
-        let Known { file, start_line, end_line, .. } = &self.finding;
+        let Known { file, side, start_line, end_line, .. } = &self.finding;
         Some(InlineComment {
             path: file.clone(),
+            side: *side,
             lines: *start_line..=*end_line,
             body: self.comment.clone()?,
         })

@@ -1,16 +1,20 @@
 //! Sorts a change's files into those that are reviewed, those that are left out, and those that
 //! should have been read and could not be. None is dropped without a word.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::change::{Change, MAX_FILE_BYTES, is_settings};
+use serde::{Deserialize, Serialize};
+
 use super::diff::{Content, FileDiff, Status};
-use super::guidance::Guidance;
-use super::settings::Settings;
-use super::{Error, Finding, Unreviewed, certain};
+use super::source::{MAX_FILE_BYTES, Source, is_settings};
 use crate::codemap::Tree;
 use crate::codemap::sharing::{self, Admitted, Origin, Withheld};
+use crate::review::finding::Unidentified;
+use crate::review::guidance::Guidance;
+use crate::review::rules::Rules;
+use crate::review::settings::Settings;
+use crate::review::{Error, Request, certain};
 use crate::{paths, plain, text};
 
 /// Written by tools, long, and never what a reviewer reads.
@@ -29,6 +33,8 @@ const LOCK_FILES: [&str; 12] = [
     "packages.lock.json",
 ];
 
+/// It would take forty calls to a model by itself.
+const MAX_DIFF_BYTES: usize = 4 << 20;
 /// Comparing two texts takes time in the square of their size.
 const MAX_COMPARED_BYTES: usize = 1 << 20;
 /// Taken to be binary when a diff says so, and their bytes are out of reach.
@@ -36,19 +42,30 @@ const MEDIA: &str = "png jpg jpeg gif webp avif ico icns bmp tiff pdf woff woff2
 const OPENING_BYTES: u64 = 256;
 const MAX_NAMED: usize = 20;
 
+/// A changed file that could not be read.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Unreviewed {
+    /// From the repository's root.
+    pub file: String,
+    /// Why, in words for a person.
+    pub reason: String,
+}
+
 /// A change whose files have been sorted, under the settings that apply to it.
-pub(super) struct Selection {
+pub(crate) struct Selection {
     /// Without its files.
-    pub(super) change: Change,
-    pub(super) settings: Settings,
-    pub(super) guidance: Guidance,
-    pub(super) files: Vec<Admitted<FileDiff>>,
+    pub(crate) source: Source,
+    pub(crate) rules: Rules,
+    pub(crate) files: Vec<Admitted<FileDiff>>,
     /// Every path that is new, whether or not its file is reviewed.
-    pub(super) added: Vec<String>,
-    pub(super) skipped: Vec<String>,
-    pub(super) unreviewed: Vec<Unreviewed>,
+    pub(crate) added: Vec<String>,
+    pub(crate) skipped: Vec<String>,
+    pub(crate) unreviewed: Vec<Unreviewed>,
+    /// The paths whose text stays on this machine, whatever they are called now.
+    pub(crate) withheld: HashSet<String>,
     /// What is certain of the lock files and credential files, which go no further.
-    pub(super) certain: Vec<Finding>,
+    pub(crate) certain: Vec<Unidentified>,
 }
 
 enum LeftOut {
@@ -58,33 +75,30 @@ enum LeftOut {
 }
 
 impl Selection {
-    /// `report` is where the review's own report is kept.
-    pub(super) fn of(
-        root: &Path,
-        mut change: Change,
-        report: Option<&Path>,
-    ) -> Result<Self, Error> {
-        let mut files = std::mem::take(&mut change.files);
-        if let Some(report) = report.and_then(|path| path.canonicalize().ok()) {
+    pub(crate) fn of(root: &Path, mut source: Source, request: &Request) -> Result<Self, Error> {
+        let mut files = std::mem::take(&mut source.files);
+        if let Some(report) = request.last_report.as_ref().and_then(|path| path.canonicalize().ok())
+        {
             // A link to it is a file of the change's own.
             let root = root.canonicalize().unwrap_or_default();
             files.retain(|file| root.join(&file.path) != report);
         }
-        let (source, warnings) = (change.settings_from.as_ref(), &mut change.warnings);
+        let (base, warnings) = (source.settings_from.as_ref(), &mut source.warnings);
         let working = Tree::working(root)?;
         let source_of = |name| {
-            if change.uncommitted_settings.contains(&name) { Some(&working) } else { source }
+            if source.uncommitted_settings.contains(&name) { Some(&working) } else { base }
         };
-        let settings = Settings::read(source_of, warnings)?;
-        let guidance =
-            Guidance::read(source, files.iter().map(|file| file.path.as_str()), warnings)?;
-        change.warnings.extend(
-            edited_settings(&files, &change.uncommitted_settings)
-                .filter(|_| change.has_base_settings),
+        let mut settings = Settings::read(source_of, warnings)?;
+        settings.fail_on = request.fail_on.unwrap_or(settings.fail_on);
+        settings.look_ups = request.look_ups.unwrap_or(settings.look_ups);
+        let guidance = Guidance::read(base, files.iter().map(|file| file.path.as_str()), warnings)?;
+        source.warnings.extend(
+            edited_settings(&files, &source.uncommitted_settings)
+                .filter(|_| source.has_base_settings),
         );
         let needs_it =
             files.iter().any(|file| file.content != Content::Shown && file.status != Status::Added);
-        let before = change
+        let before = source
             .before
             .as_ref()
             .filter(|_| needs_it)
@@ -92,10 +106,11 @@ impl Selection {
             .transpose()?;
         let is_new = |file: &&FileDiff| !matches!(file.status, Status::Modified | Status::Deleted);
         let added = files.iter().filter(is_new).map(|file| file.path.clone()).collect();
+        let tree = source.settings_from.take();
         let mut selection = Self {
-            change,
-            settings,
-            guidance,
+            source,
+            rules: Rules { settings, guidance, strictness: request.strictness, tree },
+            withheld: HashSet::new(),
             added,
             files: Vec::new(),
             skipped: Vec::new(),
@@ -111,9 +126,12 @@ impl Selection {
                     sharing::is_source(path) || sharing::by_name(path, Origin::Tracked).is_ok()
                 });
             let certain =
-                if selection.ignores(&path) { Vec::new() } else { certain::in_lines(&file) };
+                if selection.rules.ignores(&path) { Vec::new() } else { certain::in_lines(&file) };
             let sorted = selection.sort(file, before.as_ref());
             selection.certain.extend(certain.into_iter().filter(|_| sorted.is_err()));
+            if matches!(sorted, Err(LeftOut::Withheld(_))) {
+                selection.withheld.insert(path.clone());
+            }
             match sorted {
                 Ok(file) => selection.files.push(file),
                 Err(LeftOut::Unread(reason)) => {
@@ -134,17 +152,13 @@ impl Selection {
         let warning = |(why, paths): (_, Vec<_>)| {
             format!("left out {}: {why}", plain::some_of(&paths, MAX_NAMED))
         };
-        selection.change.warnings.extend(withheld.into_iter().map(warning));
+        selection.source.warnings.extend(withheld.into_iter().map(warning));
         Ok(selection)
     }
 
     /// Whether it has something to review that is more than a file left lying about.
-    pub(super) fn has_tracked_files(&self) -> bool {
+    pub(crate) fn has_tracked_files(&self) -> bool {
         !self.certain.is_empty() || self.files.iter().any(|file| file.origin == Origin::Tracked)
-    }
-
-    fn ignores(&self, path: &str) -> bool {
-        self.settings.ignores(path) || self.guidance.for_file(path).is_ignored()
     }
 
     fn sort(
@@ -154,14 +168,17 @@ impl Selection {
     ) -> Result<Admitted<FileDiff>, LeftOut> {
         if [file.path.as_str(), file.old_path()]
             .into_iter()
-            .all(|path| self.ignores(path) || LOCK_FILES.contains(&paths::file_name(path)))
+            .all(|path| self.rules.ignores(path) || LOCK_FILES.contains(&paths::file_name(path)))
         {
             return Err(LeftOut::Skipped);
         }
         sharing::by_name(&file.path, file.origin).map_err(LeftOut::Withheld)?;
-        let after = self.change.after.as_ref();
+        let after = self.source.after.as_ref();
         if file.content != Content::Shown {
             read_from_trees(&mut file, before, after)?;
+        }
+        if file.lines().map(|line| line.text.len() + 1).sum::<usize>() > MAX_DIFF_BYTES {
+            return Err(LeftOut::Unread("its diff is past 4 MiB".to_owned()));
         }
         let opening = after.and_then(|tree| tree.start(&file.path, OPENING_BYTES).ok()?);
         file.opening = text::lossy(&opening.unwrap_or_default());

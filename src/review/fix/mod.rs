@@ -1,5 +1,7 @@
 //! Applies a saved report's suggestions, where the lines are still the ones that were reviewed.
 
+pub(super) mod surroundings;
+
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,11 +10,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use surroundings::{Doubt, Edit, Terrain};
+
 use super::change::MAX_FILE_BYTES;
+use super::change::lines::Lines;
+use super::earlier::record::Record;
+use super::earlier::saved::Saved;
 use super::error::Kind;
-use super::saved::{Saved, SavedFinding};
-use super::surroundings::{Doubt, Edit, Terrain};
-use super::{Error, Priority};
+use super::report::reservations;
+use super::{Error, Priority, suggestion};
 use crate::{atomic, git, paths, text};
 
 const OVERLAPS: &str = "it overlaps another suggestion";
@@ -77,8 +83,17 @@ impl FromStr for Choice {
 ///
 /// When there is no report there, or it has no such finding.
 pub fn fix(root: &Path, report: &Path, choice: &Choice) -> Result<Vec<Fix>, Error> {
+    Ok(fix_with_reservation(root, report, choice)?.0)
+}
+
+/// As [`fix`], with what the review said of the files that it could not read.
+pub(crate) fn fix_with_reservation(
+    root: &Path,
+    report: &Path,
+    choice: &Choice,
+) -> Result<(Vec<Fix>, Option<String>), Error> {
     let saved = Saved::read(report)?.ok_or_else(|| Kind::NoReport(report.to_owned()))??;
-    let is_chosen = |number: usize, finding: &SavedFinding| match choice {
+    let is_chosen = |number: usize, finding: &Record| match choice {
         Choice::All => true,
         Choice::Priority(level) => finding.known.priority == Some(*level),
         Choice::One(name) => {
@@ -120,12 +135,12 @@ pub fn fix(root: &Path, report: &Path, choice: &Choice) -> Result<Vec<Fix>, Erro
         ));
     }
     fixes.sort_by_key(|fix| fix.number);
-    Ok(fixes)
+    Ok((fixes, reservations::incomplete(&saved.unreviewed)))
 }
 
 struct Entry<'a> {
     number: usize,
-    finding: &'a SavedFinding,
+    finding: &'a Record,
     is_chosen: bool,
 }
 
@@ -149,7 +164,7 @@ fn in_file(
     // Not decoded, as all but the suggestion must be written back byte for byte.
     let text = String::from_utf8(bytes).map_err(|_| "it is not valid UTF-8")?;
     let (mark, text) = text.split_at(text.len() - text.trim_start_matches('\u{FEFF}').len());
-    let (fixed, outcomes) = apply(text, entries);
+    let (fixed, outcomes) = apply(file, text, entries);
     if outcomes.contains(&FixOutcome::Applied) {
         atomic::replace(&path, scratch, (mark.to_owned() + &fixed).as_bytes())
             .map_err(|cause| cause.to_string())?;
@@ -158,7 +173,7 @@ fn in_file(
 }
 
 /// `entries` are in the order of their lines.
-fn apply(text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
+fn apply(path: &str, text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
     let edits: Vec<Option<Edit<'_>>> = entries
         .iter()
         .map(|entry| {
@@ -166,6 +181,7 @@ fn apply(text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
         })
         .collect();
     let terrain = Terrain::new(text, &edits.iter().flatten().collect::<Vec<_>>());
+    let all_lines = Lines::whole(text);
     let skipped = |reason: &str| FixOutcome::Skipped(reason.to_owned());
     let (mut taken, mut due): (Vec<Range<usize>>, Vec<(usize, &Edit<'_>)>) = Default::default();
     let (mut outcomes, mut shift, mut settled_to) = (Vec::new(), 0, 0);
@@ -184,15 +200,24 @@ fn apply(text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
         let overlaps = |lines: &Range<usize>| {
             taken.iter().any(|other| other.start < lines.end && lines.start < other.end)
         };
-        outcomes.push(match found {
+        // The report may be an older release's, and the file has perhaps changed since.
+        let unfit = found.as_ref().ok().filter(|(_, is_made)| *is_chosen && !is_made).and_then(
+            |(lines, _)| {
+                let with_it =
+                    splice(text, due.iter().copied().chain([(lines.start, edit)]).collect());
+                misfit(&all_lines, lines, edit).or_else(|| suggestion::breaks(path, text, &with_it))
+            },
+        );
+        outcomes.push(match (found, unfit) {
             _ if finding.known.start_line <= settled_to => skipped(OVERLAPS),
-            Ok((lines, _)) if overlaps(&lines) => skipped(OVERLAPS),
-            Err(Doubt::Changed) => skipped("its lines have changed since the review"),
-            Err(Doubt::Twins) => {
+            (Ok((lines, _)), _) if overlaps(&lines) => skipped(OVERLAPS),
+            (Err(Doubt::Changed), _) => skipped("its lines have changed since the review"),
+            (Err(Doubt::Twins), _) => {
                 skipped("other lines look the same, and the file has changed since the review")
             }
-            Ok((_, false)) if !is_chosen => skipped("it was not chosen"),
-            Ok((lines, is_made)) => {
+            (Ok((_, false)), _) if !is_chosen => skipped("it was not chosen"),
+            (_, Some(reason)) => skipped(reason),
+            (Ok((lines, is_made)), None) => {
                 shift += lines.len().cast_signed() - edit.old.len().cast_signed();
                 settled_to = finding.known.end_line;
                 due.extend((!is_made).then_some((lines.start, edit)));
@@ -204,12 +229,21 @@ fn apply(text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
     (splice(text, due), outcomes)
 }
 
+/// Why a suggestion cannot go at these lines as it is.
+fn misfit(all: &Lines, at: &Range<usize>, edit: &Edit<'_>) -> Option<&'static str> {
+    match suggestion::fitted(all, &(at.start + 1..=at.end), &edit.new) {
+        Ok(fitted) if fitted == edit.new => None,
+        Ok(_) => Some("it does not fit the lines around it; review again"),
+        Err(reason) => Some(reason),
+    }
+}
+
 /// A review that had only the diff knows no surroundings. Then the lines must be at the `expected`
 /// place, and nowhere else.
 fn locate(
     terrain: &Terrain<'_>,
     edit: &Edit<'_>,
-    finding: &SavedFinding,
+    finding: &Record,
     expected: usize,
 ) -> Result<usize, Doubt> {
     if let Some(surroundings) = &finding.surroundings {

@@ -1,14 +1,14 @@
-//! A unified diff, with the line numbers of the new side.
+//! A unified diff, with the line numbers of both sides.
 
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 
 use diffy::patch_set::{FileMode, FileOperation, ParseOptions, PatchSet};
 
-use super::error::Kind;
 use crate::codemap::sharing::{FileText, Origin};
 use crate::paths;
 use crate::pattern::patterns;
+use crate::review::error::Kind;
 
 patterns! {
     /// A line of a diff in the context, normal or combined form, or one that names a change and does not show it.
@@ -16,23 +16,23 @@ patterns! {
 }
 
 #[derive(Debug)]
-pub(super) struct FileDiff {
+pub(crate) struct FileDiff {
     /// Its path after the change, or before it once deleted.
-    pub(super) path: String,
-    pub(super) status: Status,
-    pub(super) content: Content,
-    pub(super) origin: Origin,
+    pub(crate) path: String,
+    pub(crate) status: Status,
+    pub(crate) content: Content,
+    pub(crate) origin: Origin,
     /// The file that a new one is a copy of, whose lines its hunks show.
     copied_from: Option<String>,
     /// How the file starts after the change, once that has been looked up.
-    pub(super) opening: String,
-    pub(super) is_link_or_submodule: bool,
-    pub(super) hunks: Vec<Hunk>,
+    pub(crate) opening: String,
+    pub(crate) is_link_or_submodule: bool,
+    pub(crate) hunks: Vec<Hunk>,
 }
 
 /// Whether the hunks are all of a file's change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Shown,
     /// So the diff says, as it does of any file that `.gitattributes` calls that.
     Binary,
@@ -41,7 +41,7 @@ pub(super) enum Content {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     Added,
     Modified,
     Deleted,
@@ -49,28 +49,30 @@ pub(super) enum Status {
 }
 
 #[derive(Debug)]
-pub(super) struct Hunk {
+pub(crate) struct Hunk {
     /// Its lines in the new file, from 1.
-    pub(super) new: Range<usize>,
-    pub(super) lines: Vec<Line>,
+    pub(crate) new: Range<usize>,
+    pub(crate) lines: Vec<Line>,
 }
 
 #[derive(Debug)]
-pub(super) struct Line {
-    pub(super) side: Side,
+pub(crate) struct Line {
+    pub(crate) side: Side,
     /// In the new file. A removed line has the number of the one that follows it.
-    pub(super) number: usize,
-    pub(super) text: String,
+    pub(crate) number: usize,
+    /// Likewise in the old file.
+    pub(crate) old_number: usize,
+    pub(crate) text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
+pub(crate) enum Side {
     Both,
     Added,
     Removed,
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<FileDiff>, Kind> {
+pub(crate) fn parse(text: &str) -> Result<Vec<FileDiff>, Kind> {
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
@@ -155,23 +157,24 @@ fn hunks(patch: &diffy::Patch<'_, [u8]>) -> Vec<Hunk> {
 
 fn hunk(hunk: &diffy::Hunk<'_, [u8]>) -> Hunk {
     // An empty range names the line before it.
-    let start = hunk
-        .new_range()
-        .start()
-        .saturating_add(hunk.new_range().is_empty().into())
-        .clamp(1, usize::MAX / 2);
-    let mut next = start;
+    let first = |range: diffy::HunkRange| {
+        range.start().saturating_add(range.is_empty().into()).clamp(1, usize::MAX / 2)
+    };
+    let start = first(hunk.new_range());
+    let (mut next, mut next_old) = (start, first(hunk.old_range()));
     let line = |line: &diffy::Line<'_, [u8]>| {
         let (side, text) = match *line {
             diffy::Line::Context(text) => (Side::Both, text),
             diffy::Line::Insert(text) => (Side::Added, text),
             diffy::Line::Delete(text) => (Side::Removed, text),
         };
-        let number = next;
+        let (number, old_number) = (next, next_old);
+        next_old += usize::from(side != Side::Added);
         next += usize::from(side != Side::Removed);
         Line {
             side,
             number,
+            old_number,
             text: String::from_utf8_lossy(text)
                 .trim_end_matches('\n')
                 .trim_start_matches('\u{FEFF}')
@@ -202,7 +205,7 @@ impl FileText for FileDiff {
 
 impl FileDiff {
     /// A file that is known to have changed, and no more.
-    pub(super) fn unread(path: String, status: Status, origin: Origin) -> Self {
+    pub(crate) fn unread(path: String, status: Status, origin: Origin) -> Self {
         Self {
             path,
             status,
@@ -216,28 +219,38 @@ impl FileDiff {
     }
 
     /// Works the hunks out from its two texts.
-    pub(super) fn compare(&mut self, before: &str, after: &str) {
+    pub(crate) fn compare(&mut self, before: &str, after: &str) {
         self.hunks = hunks(&diffy::create_patch_bytes(before.as_bytes(), after.as_bytes()));
         self.content = Content::Shown;
     }
 
-    pub(super) fn lines(&self) -> impl Iterator<Item = &Line> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
         self.hunks.iter().flat_map(|hunk| &hunk.lines)
     }
 
-    pub(super) fn old_path(&self) -> &str {
+    pub(crate) fn old_path(&self) -> &str {
         if let Status::RenamedFrom(path) = &self.status { path } else { &self.path }
     }
 
     /// The old number of the new file's line, if the diff shows it as unchanged.
-    pub(super) fn line_before(&self, number: usize) -> Option<usize> {
-        let at = self.lines().position(|line| line.side == Side::Both && line.number == number)?;
-        let count = |side| self.lines().take(at).filter(|line| line.side == side).count();
-        (number + count(Side::Removed)).checked_sub(count(Side::Added))
+    pub(crate) fn line_before(&self, number: usize) -> Option<usize> {
+        let line = self.lines().find(|line| line.side == Side::Both && line.number == number)?;
+        Some(line.old_number)
+    }
+
+    /// The first run of removed lines among the old file's `lines`.
+    pub(crate) fn clamp_removed(
+        &self,
+        lines: &RangeInclusive<usize>,
+    ) -> Option<RangeInclusive<usize>> {
+        let removed = self.lines().filter(|line| line.side == Side::Removed);
+        let mut numbers = removed.map(|line| line.old_number).filter(|old| lines.contains(old));
+        let first = numbers.next()?;
+        Some(first..=first + numbers.zip(first + 1..).take_while(|(old, next)| old == next).count())
     }
 
     /// The part of `lines` that lies in the hunk which holds most of them.
-    pub(super) fn clamp(&self, lines: &RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
+    pub(crate) fn clamp(&self, lines: &RangeInclusive<usize>) -> Option<RangeInclusive<usize>> {
         let overlap = |hunk: &Hunk| {
             hunk.new.start.max(*lines.start())..hunk.new.end.min(lines.end().saturating_add(1))
         };
@@ -245,15 +258,8 @@ impl FileDiff {
         (!widest.is_empty()).then(|| widest.start..=widest.end - 1)
     }
 
-    /// Those of the new file's `lines` that the diff shows.
-    pub(super) fn shown(&self, lines: &RangeInclusive<usize>) -> Vec<&str> {
-        let wanted =
-            self.lines().filter(|line| line.side != Side::Removed && lines.contains(&line.number));
-        wanted.map(|line| line.text.as_str()).collect()
-    }
-
     /// The file's text before the change. `None` when `after` is not what the diff leads to.
-    pub(super) fn before(&self, after: &str) -> Option<String> {
+    pub(crate) fn before(&self, after: &str) -> Option<String> {
         let after: Vec<&str> = after.lines().collect();
         let (mut before, mut next) = (Vec::new(), 0);
         for hunk in &self.hunks {

@@ -2,19 +2,20 @@
 
 use std::collections::HashMap;
 
-use super::sieve::Sieve;
-use super::{Category, DropRule, Finding, Priority, Review, Strictness};
 use crate::feedback::Severity;
 use crate::pattern::patterns;
+use crate::review::rules::Rules;
+use crate::review::sieve::{Fault, Sieve};
+use crate::review::{Category, DropRule, Finding, Priority, Strictness};
 
 patterns! {
     /// The instructions ask for the word "crash". An agent's findings may use any of these.
     CRASH = r"(?i)\b(crash\w*|panic\w*|segfault\w*|abort(s|ed)?|throws?|raises?|unhandled|uncaught|\w+(error|exception)\b|(null|nil)[ -](pointer|deref\w*)|stack overflow)";
 }
 
-impl Review {
+impl Rules {
     /// The least severe go, but never what is certain.
-    pub(super) fn cap(&self, sieve: &mut Sieve) {
+    pub(super) fn cap(&self, sieve: &mut Sieve<String>) {
         sieve.rank();
         let (limits, mut per_file, mut total) =
             (&self.settings.limits, HashMap::<String, usize>::new(), 0);
@@ -33,38 +34,26 @@ impl Review {
         });
     }
 
-    pub(super) fn filter(&self, sieve: &mut Sieve) {
-        sieve.sift(|finding| {
-            let (strictness, is_chosen) = self.strictness(&finding.file);
-            let is_shown = passes(finding, strictness)
-                || (!is_chosen && self.settings.fail_on.is_met_by(finding.severity));
-            (!is_shown).then(|| {
-                (
-                    DropRule::Strictness,
-                    format!(
-                        "strictness {} leaves out this {}",
-                        u8::from(strictness),
-                        finding.priority
-                    ),
-                )
-            })
-        });
+    pub(super) fn below_strictness<Id>(&self, finding: &Finding<Id>) -> Fault {
+        let (strictness, is_chosen) = self.strictness(&finding.file);
+        let is_shown = passes(finding, strictness)
+            || (!is_chosen && self.settings.fail_on.is_met_by(finding.severity));
+        (!is_shown).then(|| {
+            let level = u8::from(strictness);
+            (
+                DropRule::Strictness,
+                format!("strictness {level} leaves out this {}", finding.priority),
+            )
+        })
     }
 
-    /// With whether someone chose it.
-    pub(super) fn strictness(&self, path: &str) -> (Strictness, bool) {
-        let guidance = self.guidance.for_file(path);
-        match self.strictness.or_else(|| guidance.strictness()) {
-            Some(chosen) => (chosen, true),
-            None if self.settings.has_file() && !guidance.is_configured() => {
-                (Strictness::All, false)
-            }
-            None => (Strictness::Important, false),
-        }
+    pub(super) fn suppressed(&self, finding: &Finding) -> Fault {
+        let reason = || "its id is in .pr-review-suppressions.yml".to_owned();
+        self.settings.suppressed.contains(&finding.id).then(|| (DropRule::Suppressed, reason()))
     }
 }
 
-fn passes(finding: &Finding, strictness: Strictness) -> bool {
+fn passes<Id>(finding: &Finding<Id>, strictness: Strictness) -> bool {
     match (strictness, finding.priority) {
         (Strictness::All, _) | (_, Priority::P0) | (Strictness::Important, Priority::P1) => true,
         (Strictness::Important, Priority::P2) => finding.rule.is_some(),

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::change::MAX_FILE_BYTES;
-use super::{Finding, Review};
 use crate::digest::sha1;
+use crate::review::change::MAX_FILE_BYTES;
+use crate::review::{Finding, Review};
 
 const NEIGHBOURS: usize = 3;
 const DIGITS: usize = 12;
 
 /// A report is passed around, so it holds hashes and none of the file's text.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(super) struct Surroundings {
+pub(crate) struct Surroundings {
     /// The lines that it is indented under, such as its function's and its class's.
     within: String,
     above: String,
@@ -33,13 +33,13 @@ struct AmongTwins {
 }
 
 /// A suggestion, as lines.
-pub(super) struct Edit<'a> {
-    pub(super) old: Vec<&'a str>,
-    pub(super) new: Vec<&'a str>,
+pub(crate) struct Edit<'a> {
+    pub(crate) old: Vec<&'a str>,
+    pub(crate) new: Vec<&'a str>,
 }
 
 impl<'a> Edit<'a> {
-    pub(super) fn of(original: Option<&'a str>, suggestion: Option<&'a str>) -> Option<Self> {
+    pub(crate) fn of(original: Option<&'a str>, suggestion: Option<&'a str>) -> Option<Self> {
         Some(Self { old: original?.split('\n').collect(), new: suggestion?.split('\n').collect() })
     }
 }
@@ -49,13 +49,13 @@ type Landmark<'a> = (usize, &'a str);
 
 /// A file, and its landmarks: the lines that no suggestion for it removes or adds. They are the same
 /// whichever of those have been applied.
-pub(super) struct Terrain<'a> {
+pub(crate) struct Terrain<'a> {
     lines: Vec<&'a str>,
     landmarks: Vec<Landmark<'a>>,
 }
 
 impl<'a> Terrain<'a> {
-    pub(super) fn new(text: &'a str, edits: &[&Edit<'_>]) -> Self {
+    pub(crate) fn new(text: &'a str, edits: &[&Edit<'_>]) -> Self {
         let edited = edits.iter().flat_map(|edit| edit.old.iter().chain(&edit.new));
         let passing: HashSet<&str> = edited.map(|line| line.trim()).chain([""]).collect();
         let lines: Vec<&str> = text.lines().collect();
@@ -64,12 +64,12 @@ impl<'a> Terrain<'a> {
         Self { landmarks: landmarks.collect(), lines }
     }
 
-    pub(super) fn holds(&self, at: usize, lines: &[&str]) -> bool {
+    pub(crate) fn holds(&self, at: usize, lines: &[&str]) -> bool {
         self.lines.get(at..).is_some_and(|rest| rest.starts_with(lines))
     }
 
     /// Each place at which the edit could be made, or has been.
-    pub(super) fn places(&self, edit: &Edit<'_>) -> Vec<usize> {
+    pub(crate) fn places(&self, edit: &Edit<'_>) -> Vec<usize> {
         let (mut places, mut at) = (Vec::new(), 0);
         while at < self.lines.len() {
             let is_made = self.holds(at, &edit.new);
@@ -112,7 +112,7 @@ impl<'a> Terrain<'a> {
     }
 
     /// Where the reviewed lines are now, or why that cannot be told.
-    pub(super) fn find(&self, edit: &Edit<'_>, wanted: &Surroundings) -> Result<usize, Doubt> {
+    pub(crate) fn find(&self, edit: &Edit<'_>, wanted: &Surroundings) -> Result<usize, Doubt> {
         match (&self.matching(edit, wanted)[..], &wanted.among_twins) {
             ([], _) => Err(Doubt::Changed),
             (&[only], None) => Ok(only),
@@ -163,7 +163,7 @@ impl<'a> Terrain<'a> {
 
 /// Why lines are left alone.
 #[derive(Clone, Copy)]
-pub(super) enum Doubt {
+pub(crate) enum Doubt {
     Changed,
     Twins,
 }
@@ -174,14 +174,17 @@ fn hash(lines: &[Landmark<'_>]) -> String {
 }
 
 impl Review {
-    pub(super) fn note_surroundings(&self, findings: &mut [Finding]) {
+    pub(crate) fn note_surroundings(&self, findings: &mut [Finding]) {
         let mut by_file: BTreeMap<String, Vec<&mut Finding>> = BTreeMap::new();
         for finding in findings.iter_mut().filter(|finding| finding.suggestion.is_some()) {
             by_file.entry(finding.file.clone()).or_default().push(finding);
         }
         for (file, mut findings) in by_file {
-            let Some(text) =
-                self.after.as_ref().and_then(|tree| tree.text(&file, MAX_FILE_BYTES).ok()?)
+            let Some(text) = self
+                .change
+                .after
+                .as_ref()
+                .and_then(|tree| tree.text(&file, MAX_FILE_BYTES).ok()?)
             else {
                 continue;
             };

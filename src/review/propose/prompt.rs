@@ -2,19 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::diff::{FileDiff, Side, Status};
-use super::error::Kind;
-use super::guidance::Document;
-use super::{Error, Review, context};
 use crate::plain::{self, fenced};
 use crate::redact::Redacted;
+use crate::review::change::diff::{FileDiff, Hunk, Side, Status};
+use crate::review::earlier::Earlier;
+use crate::review::error::Kind;
+use crate::review::guidance::Document;
+use crate::review::{Error, Review, context, look_up};
 
-pub(super) const INSTRUCTIONS: &str = include_str!("instructions.md");
+const INSTRUCTIONS: &str = include_str!("instructions.md");
+const WITH_LOOK_UPS: &str =
+    concat!(include_str!("instructions.md"), "\n", include_str!("look_ups.md"));
+
+const MAX_EARLIER: usize = 60;
+const MAX_EARLIER_CHARS: usize = 600;
 
 /// About 25,000 tokens, which leaves any current model room for the context and its answer.
 const PART_BYTES: usize = 100_000;
 const MAX_PARTS: usize = 100;
-pub(super) const MAX_DOCUMENT_CHARS: usize = 40_000;
+pub(crate) const MAX_DOCUMENT_CHARS: usize = 40_000;
 
 /// Files by their place in the diff, each with the lines that this part shows.
 type Part = Vec<(usize, String)>;
@@ -29,7 +35,7 @@ impl Review {
         Ok(self
             .materials()?
             .into_iter()
-            .map(|material| format!("{INSTRUCTIONS}\n{}", material.as_str()))
+            .map(|material| format!("{}\n{}", self.instructions(), material.as_str()))
             .collect())
     }
 
@@ -41,15 +47,39 @@ impl Review {
         Ok((1..).zip(&parts).map(|(nth, part)| self.material(part, nth, parts.len())).collect())
     }
 
-    pub(super) fn redacted(&self, text: &str) -> Redacted {
-        Redacted::new(text, self.settings.secrets())
+    pub(super) fn instructions(&self) -> &'static str {
+        if self.rounds() > 0 { WITH_LOOK_UPS } else { INSTRUCTIONS }
+    }
+
+    /// How many rounds of look-ups each part may take. With no context there is nothing to look in.
+    pub(super) fn rounds(&self) -> u8 {
+        if self.map.is_some() { self.rules.settings.look_ups.0 } else { 0 }
+    }
+
+    /// The earlier findings that stand, and that the team has or has not suppressed. Every part lists
+    /// them all, as a fix is often in another file.
+    fn earlier_findings(&self, are_suppressed: bool) -> String {
+        let is_listed = |each: &&Earlier| {
+            each.stands() && self.rules.settings.suppressed.contains(&each.id) == are_suppressed
+        };
+        let entry = |Earlier { id, finding, .. }: &Earlier| {
+            let words = self.rules.redacted(&format!("{}. {}", finding.title, finding.body));
+            let words = plain::shorten(words.as_str(), MAX_EARLIER_CHARS);
+            plain::line(&format!(
+                "- id {id}, at {}{}: {words}",
+                finding.place(),
+                finding.side_note()
+            ))
+        };
+        let entries = self.earlier.iter().filter(is_listed).take(MAX_EARLIER).map(entry);
+        entries.collect::<Vec<_>>().join("\n")
     }
 
     fn split(&self) -> Vec<Part> {
         let (mut parts, mut used): (Vec<Part>, usize) = (Vec::new(), PART_BYTES);
-        for (nth, file) in self.files.iter().enumerate() {
+        for (nth, file) in self.change.files.iter().enumerate() {
             // A secret must not be parted from what gives it away.
-            let text = self.redacted(&numbered(file));
+            let text = self.rules.redacted(&numbered(file));
             let mut rest = text.as_str();
             loop {
                 let limit = rest.floor_char_boundary(PART_BYTES);
@@ -77,14 +107,16 @@ impl Review {
     }
 
     fn material(&self, part: &Part, nth: usize, total: usize) -> Redacted {
-        let files: Vec<context::Changed<'_>> =
-            part.iter().map(|&(at, _)| (&*self.files[at], self.before[at].as_deref())).collect();
+        let files: Vec<context::Changed<'_>> = part
+            .iter()
+            .map(|&(at, _)| (&*self.change.files[at], self.change.before[at].as_deref()))
+            .collect();
         let context = self.map.as_ref().map(|map| {
             context::gather(
                 map,
                 &files,
-                self.settings.context_token_budget,
-                self.settings.context_snippets,
+                self.rules.settings.context_token_budget,
+                self.rules.settings.context_snippets,
             )
         });
         let known = self
@@ -92,7 +124,7 @@ impl Review {
             .iter()
             .map(|finding| format!("- {}: {} {}", finding.place(), finding.title, finding.body));
         let diffs = part.iter().map(|(at, lines)| {
-            format!("## {}\n\n{}", heading(&self.files[*at]), fenced("", lines.trim_end()))
+            format!("## {}\n\n{}", heading(&self.change.files[*at]), fenced("", lines.trim_end()))
         });
         let of_total = if total > 1 {
             format!(", part {nth} of {total}. Other parts may hold what a claim needs")
@@ -100,10 +132,14 @@ impl Review {
             String::new()
         };
         let sections = [
-            ("The team's rules".to_owned(), self.rules(&files)),
+            ("The team's rules".to_owned(), self.team_rules(&files)),
             (
                 "The author's description".to_owned(),
-                self.description.as_ref().map(|text| fenced("", text.trim())).unwrap_or_default(),
+                self.change
+                    .description
+                    .as_ref()
+                    .map(|text| fenced("", text.trim()))
+                    .unwrap_or_default(),
             ),
             (
                 "Context from the repository, after the change".to_owned(),
@@ -113,10 +149,19 @@ impl Review {
                 "Already reported, so not to be repeated".to_owned(),
                 known.collect::<Vec<_>>().join("\n"),
             ),
+            (
+                "Dismissed by the team, so not to be repeated".to_owned(),
+                self.earlier_findings(true),
+            ),
+            ("Open findings of earlier reviews".to_owned(), self.earlier_findings(false)),
             (format!("The diff{of_total}"), diffs.collect::<Vec<_>>().join("\n\n")),
+            (
+                "Look-ups".to_owned(),
+                if self.rounds() > 0 { look_up::allowance(self.rounds()) } else { String::new() },
+            ),
         ];
         let filled = sections.into_iter().filter(|(_, text)| !text.is_empty());
-        self.redacted(
+        self.rules.redacted(
             &filled
                 .map(|(title, text)| format!("# {title}\n\n{}\n", text.trim_end()))
                 .collect::<Vec<_>>()
@@ -125,7 +170,7 @@ impl Review {
     }
 
     /// Each thing that applies, once, with the files that it applies to.
-    fn rules(&self, files: &[context::Changed<'_>]) -> String {
+    fn team_rules(&self, files: &[context::Changed<'_>]) -> String {
         let mut applying: BTreeMap<(u8, String), Vec<&str>> = BTreeMap::new();
         let quoted = |lead: &str, file: &Document| {
             format!(
@@ -136,8 +181,9 @@ impl Review {
             )
         };
         for (file, _) in files {
-            let guidance = self.guidance.for_file(&file.path);
+            let guidance = self.rules.guidance.for_file(&file.path);
             let instructions = self
+                .rules
                 .settings
                 .custom_instructions
                 .as_deref()
@@ -176,13 +222,13 @@ fn heading(file: &FileDiff) -> String {
     plain::line(&format!("{} ({status})", file.path))
 }
 
-/// Each line of the new file has its number, so that the model need not count.
+/// Each line has its number, so that the model need not count. A removed one has that of the old file.
 fn numbered(file: &FileDiff) -> String {
-    let hunk = |hunk: &super::diff::Hunk| {
+    let hunk = |hunk: &Hunk| {
         let lines = hunk.lines.iter().map(|line| match line.side {
             Side::Both => format!("{:5}   {}\n", line.number, line.text),
             Side::Added => format!("{:5} + {}\n", line.number, line.text),
-            Side::Removed => format!("      - {}\n", line.text),
+            Side::Removed => format!("{:5} - {}\n", line.old_number, line.text),
         });
         lines.collect::<String>()
     };

@@ -1,7 +1,7 @@
 //! How safe a change looks, from 0 to 5.
 
-use super::{Category, Finding, Priority};
 use crate::pattern::patterns;
+use crate::review::{Category, Finding, Priority};
 
 patterns! {
     DATA_LOSS = r"(?i)\bdata[ -]loss\b|\b(loses?|losing|lost|corrupts?|corrupt(ed|ion)|wipes?|destroys?)\b[^.]{0,40}\b(data|records?|rows?|writes?|files?)\b|
@@ -9,7 +9,7 @@ patterns! {
 }
 
 /// With its reason.
-pub(super) fn of(findings: &[&Finding]) -> (u8, &'static str) {
+pub(crate) fn of(findings: &[&Finding], is_clean: bool) -> (u8, &'static str) {
     let at =
         |priority| findings.iter().copied().filter(move |finding| finding.priority == priority);
     let is_grave = |finding: &&Finding| {
@@ -28,7 +28,8 @@ pub(super) fn of(findings: &[&Finding]) -> (u8, &'static str) {
         (_, 1, _) => (2, "One P0 finding."),
         (.., 2..) => (2, "Several P1 findings."),
         (.., 1) => (3, "One P1 finding."),
-        _ if findings.is_empty() => (5, "No issues found."),
+        _ if is_clean => (5, "No issues found."),
+        _ if findings.is_empty() => (5, "No finding counts towards it."),
         _ => (4, "Only P2 findings."),
     }
 }

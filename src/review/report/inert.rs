@@ -18,7 +18,7 @@ patterns! {
     SUGGESTION = r"(?i)(```|~~~) *suggestion";
 }
 
-pub(super) fn markdown(text: &str) -> String {
+pub(crate) fn markdown(text: &str) -> String {
     let mut text = COMMAND.replace_all(&plain::lines(text), "$1\u{200B}$2").into_owned();
     text = SUGGESTION.replace_all(&text, "${1}text").into_owned();
     for _ in 0..MAX_READINGS {
@@ -33,7 +33,7 @@ pub(super) fn markdown(text: &str) -> String {
 }
 
 /// For a heading, a list or a table, where other text shares the line.
-pub(super) fn line(text: &str) -> String {
+pub(crate) fn line(text: &str) -> String {
     let text = plain::line(text).replace('|', "¦").replace('\\', "＼");
     let pieces: Vec<&str> = text.split('`').collect();
     let piece = |(nth, piece): (usize, &&str)| {

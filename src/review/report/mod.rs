@@ -1,23 +1,29 @@
 //! The result of a review. With serde it is `pr-review-report.json`.
 
+mod diagram;
+pub(super) mod inert;
+mod markdown;
+pub(super) mod reservations;
+pub(super) mod score;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::reconcile::Known;
-use super::{Dropped, Error, FailOn, Finding, Reconciliation, Strictness};
-use crate::{atomic, plain};
+use super::earlier::record::Record;
+use super::earlier::saved::VERSION;
+use super::{DropRule, Dropped, Error, FailOn, Finding, LookedUp, Review, Strictness, Unreviewed};
+use crate::atomic;
 
-pub(super) const VERSION: u64 = 1;
-
-const MAX_NAMED: usize = 20;
-
-/// What a review found, what it dropped, and how it was made.
+/// A review's last stage: the findings with their ids, what was dropped, and how it was made.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
     pub(crate) meta: Meta,
+    /// Whether `unreviewed` is empty.
+    pub(super) complete: bool,
     /// What the change does.
     pub summary: String,
     /// From 0 to 5. `None` when no model or agent has read the change.
@@ -27,7 +33,6 @@ pub struct Report {
     /// Mermaid source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagram: Option<String>,
-    /// Not public, so that nothing unverified can be put among what is posted.
     pub(crate) findings: Vec<Finding>,
     /// Each with the rule that dropped it.
     pub dropped: Vec<Dropped>,
@@ -35,22 +40,32 @@ pub struct Report {
     pub reconciliation: Reconciliation,
     /// What it cost.
     pub stats: Stats,
+    /// What the model asked to see, and what it was shown.
+    pub look_ups: Vec<LookedUp>,
+    /// How many findings each rule hides. Repeats are not among them.
+    pub(super) hidden: BTreeMap<DropRule, usize>,
     /// Earlier findings that this review did not look for, kept for the next.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) unchecked: Vec<Known>,
+    pub(super) unchecked: Vec<Record>,
+    /// How many of those are known to stand.
+    #[serde(skip)]
+    pub(super) still_open: usize,
     /// The changed files that should have been read, and could not be.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) unreviewed: Vec<Unreviewed>,
 }
 
-/// A changed file that could not be read.
-#[derive(Clone, Debug, Serialize)]
+/// The ids of findings, by how they stand against the last review.
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
-pub struct Unreviewed {
-    /// From the repository's root.
-    pub file: String,
-    /// Why, in words for a person.
-    pub reason: String,
+pub struct Reconciliation {
+    /// Found for the first time.
+    pub new: Vec<String>,
+    /// Found again, or still open as their lines stand.
+    pub persistent: Vec<String>,
+    /// Their lines are gone, or the reviewer says that they are fixed.
+    pub resolved: Vec<String>,
+    /// Found, and listed in `.pr-review-suppressions.yml`.
+    pub suppressed: Vec<String>,
 }
 
 /// How a review was made.
@@ -100,6 +115,32 @@ pub struct Stats {
     pub dropped: usize,
 }
 
+impl Meta {
+    /// `warnings` are those that came up after the review was prepared.
+    pub(super) fn of(review: &Review, warnings: Vec<String>) -> Self {
+        let Review { change, rules, .. } = review;
+        let files: Vec<String> = change.files.iter().map(|file| file.path.clone()).collect();
+        let guiding: BTreeSet<String> = files
+            .iter()
+            .flat_map(|path| rules.guidance.for_file(path).applied().cloned().collect::<Vec<_>>())
+            .collect();
+        let paths = files.iter().map(String::as_str).chain(files.is_empty().then_some(""));
+        let strictness: BTreeSet<Strictness> = paths.map(|path| rules.strictness(path).0).collect();
+        Self {
+            version: VERSION,
+            target: change.name.clone(),
+            pull_request: change.url().cloned(),
+            commit: change.commit.clone(),
+            skipped: change.skipped.clone(),
+            config: rules.settings.applied.iter().cloned().chain(guiding).collect(),
+            strictness: strictness.into_iter().collect(),
+            fail_on: rules.settings.fail_on,
+            warnings: review.warnings.iter().cloned().chain(warnings).collect(),
+            files,
+        }
+    }
+}
+
 impl Report {
     /// How it was made.
     #[must_use]
@@ -119,7 +160,13 @@ impl Report {
         self.findings.iter().any(|finding| self.meta.fail_on.is_met_by(finding.severity))
     }
 
-    /// The changed files that could not be read. A gate must not pass while there are any.
+    /// Whether every changed file that should have been read was. A gate must not pass otherwise.
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The changed files that could not be read.
     #[must_use]
     pub fn unreviewed(&self) -> &[Unreviewed] {
         &self.unreviewed
@@ -128,23 +175,15 @@ impl Report {
     /// Whether it has no findings, and not for want of looking or of showing them.
     #[must_use]
     pub fn is_clean(&self) -> bool {
-        self.findings.is_empty() && self.reservation().is_none()
+        self.findings.is_empty() && self.reservations().is_empty()
     }
 
-    /// What stands between an empty list of findings and "No issues found."
-    pub(crate) fn reservation(&self) -> Option<String> {
-        let unread: Vec<String> =
-            self.unreviewed.iter().map(|each| format!("{} ({})", each.file, each.reason)).collect();
-        let hidden = self.dropped.iter().filter(|each| each.dropped_by.only_hides()).count();
-        if !unread.is_empty() {
-            Some(format!("Could not be read: {}.", plain::some_of(&unread, MAX_NAMED)))
-        } else if self.meta.files.is_empty() && !self.meta.skipped.is_empty() {
-            Some("Every changed file was left out.".to_owned())
-        } else {
-            (self.findings.is_empty() && hidden > 0).then(|| {
-                format!("No finding is shown, but the strictness or a cap hides {hidden}.")
-            })
-        }
+    /// Those that look-ups showed lines of.
+    pub(crate) fn files_looked_up(&self) -> Vec<String> {
+        let places = self.look_ups.iter().flat_map(|each| &each.shown);
+        let files: BTreeSet<&str> =
+            places.filter_map(|place| Some(place.rsplit_once(':')?.0)).collect();
+        files.into_iter().map(str::to_owned).collect()
     }
 
     /// Writes it as JSON, whole or not at all.

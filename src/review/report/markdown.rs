@@ -1,8 +1,9 @@
 //! A report as Markdown, for a page or a pull request.
 
-use super::{Finding, Report, inert};
+use super::{Report, inert};
 use crate::forge::Forge;
 use crate::plain::{self, code_span, fenced};
+use crate::review::Finding;
 
 const MAX_FILES_NAMED: usize = 20;
 const MAX_TEXT_CHARS: usize = 8_000;
@@ -13,7 +14,7 @@ impl Report {
     pub fn markdown(&self) -> String {
         let mut sections = vec![self.opening()];
         let row = |(nth, finding): (usize, &Finding)| {
-            let place = inert::line(&code_span(&finding.place()));
+            let place = inert::line(&code_span(&finding.place())) + finding.side_note();
             format!(
                 "\n| {nth} | {} | {} | {place} | {} |",
                 finding.priority,
@@ -44,27 +45,30 @@ impl Report {
         plain::without_commands(&(sections.join("\n\n") + "\n"))
     }
 
-    pub(super) fn opening(&self) -> String {
+    pub(crate) fn opening(&self) -> String {
         let score = match self.score {
             Some(score) => format!("\n\n## Confidence Score: {score}/5\n\n{}", self.score_reason),
             None if self.summary == self.score_reason => String::new(),
             None => format!("\n\n{}", self.score_reason),
         };
-        let reservation = self.reservation().map(|text| format!("\n\n{}", inert::line(&text)));
+        let reservations: String = self
+            .reservations()
+            .iter()
+            .flat_map(|text| ["\n\n".to_owned(), inert::line(text)])
+            .collect();
         format!(
-            "## Summary\n\n{}{score}{}",
+            "## Summary\n\n{}{score}{reservations}",
             inert::markdown(&plain::shorten(&self.summary, MAX_TEXT_CHARS)),
-            reservation.unwrap_or_default()
         )
     }
 
-    pub(super) fn drawing(&self) -> Option<String> {
+    pub(crate) fn drawing(&self) -> Option<String> {
         self.diagram
             .as_ref()
             .map(|diagram| format!("## Diagram\n\n{}", fenced("mermaid", &plain::lines(diagram))))
     }
 
-    pub(super) fn footer(&self, forge: Forge) -> String {
+    pub(crate) fn footer(&self, forge: Forge) -> String {
         let meta = &self.meta;
         let list = |paths: &[String]| {
             let names: Vec<String> = paths.iter().map(|path| code_span(path)).collect();
@@ -80,6 +84,8 @@ impl Report {
         facts.extend(
             (!meta.skipped.is_empty()).then(|| format!("Skipped: {}", list(&meta.skipped))),
         );
+        let read = self.files_looked_up();
+        facts.extend((!read.is_empty()).then(|| format!("Looked up: {}", list(&read))));
         facts.extend([
             format!("Config applied: {}", list(&meta.config)),
             format!("Strictness: {}", strictness.join(", ")),
@@ -99,15 +105,17 @@ impl Report {
 }
 
 impl Finding {
-    pub(super) fn headline(&self) -> String {
+    pub(crate) fn headline(&self) -> String {
         format!("[{}] {}", self.priority, inert::line(&self.title))
     }
 
     fn facts(&self) -> String {
         let outside = if self.in_diff { "" } else { ", outside the diff" };
+        let carried = if self.carried { " · still open" } else { "" };
         format!(
-            "{}{outside} · {} {} · id {}",
+            "{}{}{outside} · {} {} · id {}{carried}",
             code_span(&self.place()),
+            self.side_note(),
             self.severity,
             self.category.as_str(),
             code_span(&self.id)
@@ -115,7 +123,7 @@ impl Finding {
     }
 
     /// Its body and the rule that it cites, and perhaps its fix as a diff.
-    pub(super) fn explanation(&self, with_fix: bool) -> String {
+    pub(crate) fn explanation(&self, with_fix: bool) -> String {
         let mut parts = vec![inert::markdown(&plain::shorten(&self.body, MAX_TEXT_CHARS))];
         parts.extend(self.rule.as_ref().map(|rule| format!("Rule: {}", code_span(rule))));
         let fix = self.fix_as_diff().filter(|diff| with_fix && diff.len() <= MAX_TEXT_CHARS);

@@ -1,13 +1,16 @@
 //! The two extra calls to the model. Each can only drop findings, so one that fails drops none.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 
-use super::finding::distance;
-use super::sieve::Sieve;
-use super::{DropRule, Finding, Review};
-use crate::llm::{self, Model, Question, Schema};
+use crate::feedback::Side;
+use crate::llm::{self, Model, Question, Schema, Usage};
+use crate::review::change::diff::{self, FileDiff};
+use crate::review::finding::{Unidentified, distance};
+use crate::review::sieve::Sieve;
+use crate::review::{DropRule, Review};
 
 /// Findings this near each other may be one fault.
 const NEAR_LINES: usize = 3;
@@ -45,28 +48,33 @@ struct Verdict {
 
 impl Review {
     /// Gives a warning for each pass that failed.
-    pub(super) async fn extra_passes(&self, model: &Model, sieve: &mut Sieve) -> Vec<String> {
+    pub(super) async fn extra_passes(
+        &self,
+        model: &Model,
+        sieve: &mut Sieve<()>,
+        usage: &mut Usage,
+    ) -> Vec<String> {
         let mut warnings = Vec::new();
         for (rule, is_on) in [
-            (DropRule::SelfCritique, self.settings.self_critique),
-            (DropRule::SemanticDedup, self.settings.semantic_dedup),
+            (DropRule::SelfCritique, self.rules.settings.self_critique),
+            (DropRule::SemanticDedup, self.rules.settings.semantic_dedup),
         ] {
-            let has_neighbour = |at: usize, finding: &Finding| {
+            let has_neighbour = |at: usize, finding: &Unidentified| {
                 let mut others = sieve.kept.iter().enumerate().filter(|&(other, _)| other != at);
                 others.any(|(_, other)| {
-                    other.file == finding.file
+                    (&other.file, other.side) == (&finding.file, finding.side)
                         && distance(&other.lines(), &finding.lines()) <= NEAR_LINES
                 })
             };
-            let is_judged = |&(at, finding): &(usize, &Finding)| {
+            let is_judged = |&(at, finding): &(usize, &Unidentified)| {
                 is_on && (rule == DropRule::SelfCritique || has_neighbour(at, finding))
             };
-            let judged: Vec<(usize, &Finding)> =
+            let judged: Vec<(usize, &Unidentified)> =
                 sieve.kept.iter().enumerate().filter(is_judged).collect();
             if judged.iter().all(|(_, finding)| finding.certain) {
                 continue;
             }
-            match self.judge(model, rule, &judged).await {
+            match self.judge(model, rule, &judged, usage).await {
                 Ok(mut reasons) => {
                     let mut places = 0..;
                     sieve.sift(|finding| {
@@ -80,21 +88,32 @@ impl Review {
         warnings
     }
 
+    /// What the diff shows of these lines, on the finding's side.
+    fn shown(&self, finding: &Unidentified, around: &RangeInclusive<usize>) -> String {
+        let lines = self.change.file(&finding.file).into_iter().flat_map(FileDiff::lines);
+        let shown = lines.filter(|line| match finding.side {
+            Side::Old => line.side != diff::Side::Added && around.contains(&line.old_number),
+            Side::New => line.side != diff::Side::Removed && around.contains(&line.number),
+        });
+        shown.map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
     /// The reason for each one to drop, by its place in the sieve.
     async fn judge(
         &self,
         model: &Model,
         rule: DropRule,
-        judged: &[(usize, &Finding)],
+        judged: &[(usize, &Unidentified)],
+        usage: &mut Usage,
     ) -> Result<HashMap<usize, String>, llm::Error> {
-        let describe = |(number, (_, finding)): (usize, &(usize, &Finding))| {
+        let describe = |(number, (_, finding)): (usize, &(usize, &Unidentified))| {
             let around = finding.start_line.saturating_sub(LINES_AROUND)
                 ..=finding.end_line.saturating_add(LINES_AROUND);
-            let file = self.files.iter().find(|file| file.path == finding.file);
-            let code = file.map(|file| file.shown(&around).join("\n")).unwrap_or_default();
+            let code = self.shown(finding, &around);
             format!(
-                "## Finding {number}, at {}: {}\n\n{}\n\n{}",
+                "## Finding {number}, at {}{}: {}\n\n{}\n\n{}",
                 finding.place(),
+                finding.side_note(),
                 finding.title,
                 finding.body,
                 crate::plain::fenced("", &code)
@@ -104,11 +123,13 @@ impl Review {
         let question = Question {
             instructions: if rule == DropRule::SelfCritique { CRITIQUE } else { DEDUP },
             material: self
+                .rules
                 .redacted(&(1..).zip(judged).map(describe).collect::<Vec<_>>().join("\n\n")),
             schema: Schema::object([("drop", verdict.list())]),
-            temperature: self.settings.temperature,
+            temperature: self.rules.settings.temperature,
+            exchanges: None,
         };
-        let Verdicts { drop } = model.ask(&question).await?;
+        let Verdicts { drop } = model.ask(&question, llm::json_in, usage).await?;
         // A repeat needs something to repeat.
         let may_go = |at: usize| {
             rule == DropRule::SelfCritique

@@ -5,43 +5,36 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::error::Kind;
-use super::reconcile::Known;
-use super::report::VERSION;
-use super::surroundings::Surroundings;
-use super::{DropRule, Error};
+use super::record::Record;
+use crate::review::error::Kind;
+use crate::review::{DropRule, Error, Unreviewed, change};
 use crate::text;
+
+pub(crate) const VERSION: u64 = 1;
 
 /// What later commands need of a saved report.
 #[derive(Deserialize)]
-pub(super) struct Saved {
+pub(crate) struct Saved {
     pub(super) meta: SavedMeta,
-    pub(super) findings: Vec<SavedFinding>,
+    pub(crate) findings: Vec<Record>,
     #[serde(default)]
-    dropped: Vec<SavedFinding>,
+    dropped: Vec<Record>,
     #[serde(default)]
-    unchecked: Vec<Known>,
+    unchecked: Vec<Record>,
+    #[serde(default)]
+    pub(crate) unreviewed: Vec<Unreviewed>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct SavedMeta {
-    pub(super) target: Option<String>,
+    target: Option<String>,
+    commit: Option<String>,
     pub(super) pull_request: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct SavedFinding {
-    #[serde(flatten)]
-    pub(super) known: Known,
-    pub(super) suggestion: Option<String>,
-    pub(super) original: Option<String>,
-    pub(super) surroundings: Option<Surroundings>,
-    dropped_by: Option<String>,
 }
 
 impl Saved {
     /// The inner error is for a file that is no report, which a new one may replace.
-    pub(super) fn read(path: &Path) -> Result<Option<Result<Self, Error>>, Error> {
+    pub(crate) fn read(path: &Path) -> Result<Option<Result<Self, Error>>, Error> {
         let text = match text::read_file(path, text::MAX_INPUT_BYTES) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             bytes => text::lossy(&bytes.map_err(|cause| Error::in_file(path.display(), cause))?),
@@ -57,17 +50,16 @@ impl Saved {
         }
     }
 
-    pub(super) fn known(self) -> Vec<Known> {
-        let suppressed = self
+    /// The findings that it takes to be true, shown or not.
+    pub(super) fn records(self) -> Vec<Record> {
+        let hiding =
+            [DropRule::Suppressed, DropRule::Strictness, DropRule::FileCap, DropRule::TotalCap];
+        let hidden = self
             .dropped
             .into_iter()
-            .filter(|each| each.dropped_by.as_deref() == Some(DropRule::Suppressed.id()));
-        let suppressed = suppressed.map(|each| Known { was_suppressed: true, ..each.known });
-        self.findings
-            .into_iter()
-            .map(|each| each.known)
-            .chain(suppressed)
-            .chain(self.unchecked)
-            .collect()
+            .filter(|each| hiding.iter().any(|rule| each.dropped_by.as_deref() == Some(rule.id())));
+        let scope = self.meta.target.map(|name| change::scope(&name, self.meta.commit.as_deref()));
+        let all = self.findings.into_iter().chain(hidden).chain(self.unchecked);
+        all.map(|each| Record { scope: each.scope.or_else(|| scope.clone()), ..each }).collect()
     }
 }

@@ -28,24 +28,24 @@ const DEFAULT_BRANCHES: [&str; 8] = [
     "develop",
 ];
 
-pub(super) fn default_branch(root: &Path) -> Option<&'static str> {
+pub(crate) fn default_branch(root: &Path) -> Option<&'static str> {
     DEFAULT_BRANCHES.into_iter().find(|name| CommitId::named(root, name).is_some())
 }
 
 /// A checkout, as the place for one pull request's commits.
-pub(super) struct Commits<'a> {
+pub(crate) struct Commits<'a> {
     root: &'a Path,
     sources: Vec<String>,
 }
 
 impl<'a> Commits<'a> {
-    pub(super) fn new(root: &'a Path, remote: &Remote) -> Self {
+    pub(crate) fn new(root: &'a Path, remote: &Remote) -> Self {
         Self { root, sources: sources(root, remote) }
     }
 
     /// The commit with this hash, fetched if need be, or why it is not to be had. `served_as` is a
     /// ref to try with a server that refuses a bare hash.
-    pub(super) async fn get(
+    pub(crate) async fn get(
         &self,
         hash: &str,
         served_as: Option<String>,
@@ -68,7 +68,7 @@ impl<'a> Commits<'a> {
     }
 
     /// For want of the base commit: the team's settings as this checkout last saw them.
-    pub(super) fn last_seen_base(&self) -> Option<CommitId> {
+    pub(crate) fn last_seen_base(&self) -> Option<CommitId> {
         CommitId::named(self.root, default_branch(self.root).filter(|_| !self.sources.is_empty())?)
     }
 }

@@ -1,20 +1,23 @@
-//! What is reviewed: a diff, the state of the repository after it, and where its settings come from.
+//! Where a change comes from: its diff, the state of the repository after it, and where its settings come from.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use super::commits::{Commits, default_branch};
 use super::diff::{self, Content, FileDiff, Status};
-use super::error::Kind;
-use super::guidance::is_guidance;
-use super::{Error, REPORT_FILE, settings};
 use crate::codemap::Tree;
 use crate::codemap::sharing::{self, Origin};
 use crate::forge::{Remote, Revision};
 use crate::git::{self, CommitId};
 use crate::paths;
+use crate::review::error::Kind;
+use crate::review::guidance::is_guidance;
+use crate::review::{Error, REPORT_FILE, settings};
 
-pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(super) const STAGED: &str = "the staged changes";
+pub(super) const UNCOMMITTED: &str = "the uncommitted changes";
 
 /// Whatever the user's git is set to do, this gives the plain form.
 const DIFF: &str = "-c diff.suppressBlankEmpty=false -c core.quotePath=true diff --no-color --no-ext-diff --no-textconv --find-renames \
@@ -39,30 +42,30 @@ pub enum Target {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Change {
+pub(crate) struct Source {
     /// In words.
-    pub(super) name: String,
-    pub(super) files: Vec<FileDiff>,
+    pub(crate) name: String,
+    pub(crate) files: Vec<FileDiff>,
     /// The commit that the diff starts from.
-    pub(super) before: Option<CommitId>,
+    pub(crate) before: Option<CommitId>,
     /// `None` when the checkout lacks that commit.
-    pub(super) after: Option<Tree>,
-    pub(super) settings_from: Option<Tree>,
+    pub(crate) after: Option<Tree>,
+    pub(crate) settings_from: Option<Tree>,
     /// Whether the settings are those of a base, and not the change's own.
-    pub(super) has_base_settings: bool,
+    pub(crate) has_base_settings: bool,
     /// The files of settings that are the user's own, as no commit holds them as they are.
-    pub(super) uncommitted_settings: Vec<&'static str>,
+    pub(crate) uncommitted_settings: Vec<&'static str>,
     /// Why the checkout cannot stand behind the diff.
-    pub(super) lack: Option<String>,
-    pub(super) commit: Option<String>,
-    pub(super) revision: Option<Revision>,
-    pub(super) description: Option<String>,
-    pub(super) warnings: Vec<String>,
+    pub(crate) lack: Option<String>,
+    pub(crate) commit: Option<String>,
+    pub(crate) revision: Option<Revision>,
+    pub(crate) description: Option<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
-impl Change {
+impl Source {
     /// For [`Target::Current`], what is uncommitted: see [`Self::of_branch`].
-    pub(super) async fn gather(
+    pub(crate) async fn gather(
         root: &Path,
         target: &Target,
         trust_settings: bool,
@@ -86,12 +89,9 @@ impl Change {
             _ if git::line(root, &["rev-parse", "--git-dir"]).is_err() => {
                 Err(Kind::NoCheckout.into())
             }
-            Target::Staged => Self::local(
-                root,
-                "the staged changes",
-                git_diff(root, &["--cached"])?,
-                Tree::staged(root)?,
-            ),
+            Target::Staged => {
+                Self::local(root, STAGED, git_diff(root, &["--cached"])?, Tree::staged(root)?)
+            }
             Target::Base(base) => Self::since(root, base, trust_settings),
             Target::Current => {
                 let empty_tree = || {
@@ -100,14 +100,13 @@ impl Change {
                 let start =
                     head(root).map_or_else(empty_tree, |head| Ok(head.as_str().to_owned()))?;
                 let files = git_diff(root, &[&start])?;
-                Self::local(root, "the uncommitted changes", files, Tree::working(root)?)?
-                    .with_untracked(root)
+                Self::local(root, UNCOMMITTED, files, Tree::working(root)?)?.with_untracked(root)
             }
         }
     }
 
     /// The branch's commits and the untracked files. `None` when the branch has no commits of its own.
-    pub(super) fn of_branch(root: &Path, trust_settings: bool) -> Result<Option<Self>, Error> {
+    pub(crate) fn of_branch(root: &Path, trust_settings: bool) -> Result<Option<Self>, Error> {
         let Some(head) = head(root) else { return Ok(None) };
         let base = default_branch(root).ok_or(Kind::NoDefaultBranch)?;
         let change = Self::since(root, base, trust_settings)?;
@@ -266,7 +265,7 @@ fn is_ours(path: &str) -> bool {
     [REPORT_FILE, ".reviewthread/index.json"].contains(&path)
 }
 
-pub(super) fn is_settings(path: &str) -> bool {
+pub(crate) fn is_settings(path: &str) -> bool {
     settings::FILES.contains(&path) || is_guidance(path)
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Review;
-use super::diff::Side;
 use crate::pattern::patterns;
+use crate::review::Review;
+use crate::review::change::diff::Side;
 
 const MAX_NODES: usize = 14;
 const MAX_BYTES: usize = 4_000;
@@ -22,8 +22,9 @@ patterns! {
 
 impl Review {
     /// The model's, if it is fit to show. Otherwise the changed files and their importers.
-    pub(super) fn diagram(&self, proposed: Option<&str>) -> Option<String> {
+    pub(crate) fn diagram(&self, proposed: Option<&str>) -> Option<String> {
         let is_trivial = self
+            .change
             .files
             .iter()
             .flat_map(|file| file.lines())
@@ -36,6 +37,7 @@ impl Review {
     fn of_imports(&self) -> Option<String> {
         let (mut nodes, mut edges): (BTreeMap<&str, usize>, Vec<String>) = Default::default();
         for file in self
+            .change
             .files
             .iter()
             .filter_map(|file| self.map.as_ref()?.file(&file.path).ok())

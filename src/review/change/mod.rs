@@ -1,0 +1,113 @@
+//! What is reviewed. A `source` gives a `diff`, and `selection` sorts its files.
+
+pub(super) mod commits;
+pub(super) mod diff;
+pub(super) mod lines;
+pub(super) mod selection;
+pub(super) mod source;
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use diff::{FileDiff, Status};
+use lines::Lines;
+use selection::Unreviewed;
+pub(super) use source::MAX_FILE_BYTES;
+
+use crate::codemap::Tree;
+use crate::codemap::sharing::Admitted;
+use crate::feedback::Side;
+use crate::forge::{Remote, Revision};
+
+#[derive(Debug)]
+pub(super) struct Change {
+    /// In words.
+    pub(super) name: String,
+    pub(super) subject: Option<Subject>,
+    pub(super) commit: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) files: Vec<Admitted<FileDiff>>,
+    /// The text of each of `files` before the change, where that is known.
+    pub(super) before: Vec<Option<String>>,
+    pub(super) skipped: Vec<String>,
+    pub(super) unreviewed: Vec<Unreviewed>,
+    /// The paths whose text stays on this machine.
+    pub(super) withheld: HashSet<String>,
+    pub(super) after: Option<Tree>,
+    /// Why the checkout cannot stand behind the diff.
+    pub(super) lack: Option<String>,
+}
+
+/// The pull request under review.
+#[derive(Debug)]
+pub(super) struct Subject {
+    pub(super) remote: Remote,
+    pub(super) revision: Revision,
+    pub(super) url: Option<String>,
+}
+
+/// Tells one piece of work from the next. A branch keeps its name as it grows, but what is uncommitted
+/// is other work after each commit.
+pub(super) fn scope(name: &str, commit: Option<&str>) -> String {
+    match commit.filter(|_| [source::UNCOMMITTED, source::STAGED].contains(&name)) {
+        Some(commit) => format!("{name} on {commit}"),
+        None => name.to_owned(),
+    }
+}
+
+impl Change {
+    pub(super) fn url(&self) -> Option<&String> {
+        self.subject.as_ref()?.url.as_ref()
+    }
+
+    pub(super) fn file(&self, path: &str) -> Option<&FileDiff> {
+        self.files.iter().rfind(|file| file.path == path).map(|file| &**file)
+    }
+
+    /// Where the file that was at `path` is now.
+    pub(super) fn path_now<'a>(&'a self, path: &'a str) -> &'a str {
+        let renamed = || self.files.iter().find(|file| file.old_path() == path).map(|file| &**file);
+        self.file(path).or_else(renamed).map_or(path, |file| &file.path)
+    }
+
+    /// The part of `lines` that can take an inline comment.
+    pub(super) fn clamp(
+        &self,
+        path: &str,
+        side: Side,
+        lines: &RangeInclusive<usize>,
+    ) -> Option<RangeInclusive<usize>> {
+        let file = self.file(path)?;
+        if side == Side::Old { file.clamp_removed(lines) } else { file.clamp(lines) }
+    }
+
+    /// On the old side they are the removed lines. A file that no prompt may hold has none.
+    pub(super) fn lines(&self, path: &str, side: Side) -> Lines {
+        let changed = self.files.iter().zip(&self.before).rfind(|(file, _)| file.path == path);
+        let shown = changed.into_iter().flat_map(|(file, _)| file.lines());
+        let (removed, kept): (Vec<_>, Vec<_>) =
+            shown.partition(|line| line.side == diff::Side::Removed);
+        if side == Side::Old {
+            let numbered = removed.iter().map(|line| (line.old_number, line.text.clone()));
+            return Lines { numbered: numbered.collect(), is_whole: true };
+        }
+        let text = match (changed, &self.after) {
+            (Some((file, _)), _) if file.status == Status::Deleted => Some(String::new()),
+            (Some((_, None)), _) | (_, None) => None,
+            (Some(_), Some(tree)) => tree.text(path, MAX_FILE_BYTES).ok().flatten(),
+            (None, _) if self.withheld.contains(path) => None,
+            (None, Some(tree)) => match tree.shared(path, MAX_FILE_BYTES) {
+                Ok(Some(Ok(file))) => Some(file.text.clone()),
+                Ok(None) => Some(String::new()),
+                Ok(Some(Err(_))) | Err(_) => None,
+            },
+        };
+        text.as_deref().map_or_else(
+            || Lines {
+                numbered: kept.iter().map(|line| (line.number, line.text.clone())).collect(),
+                is_whole: changed.is_some_and(|(file, _)| file.status == Status::Added),
+            },
+            Lines::whole,
+        )
+    }
+}

@@ -1,0 +1,149 @@
+//! Knows a finding's lines again, wherever they have moved. In doubt they stand, as only lines that are
+//! gone are evidence of a fix.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::sha1;
+use crate::feedback::Side;
+use crate::review::Finding;
+use crate::review::change::lines::{Lines, indentation, squeezed};
+use crate::review::change::{Change, diff};
+
+const DIGITS: usize = 8;
+const MAX_LINES: usize = 40;
+const MAX_TWINS: usize = 20;
+/// How many lines may have been put between two of its own.
+const MAX_GAP: usize = 10;
+/// Less code than this turns up in another file by chance.
+const MIN_TRAVELLING_CHARS: usize = 12;
+
+/// It is posted and passed around, so it holds hashes and none of the file's text.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Anchor {
+    /// Of each line that is not blank, without its white space.
+    lines: Vec<String>,
+    /// Of what they stand under.
+    under: String,
+    /// The same for the other places that had those lines, so that none is taken for them later.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    twins: BTreeSet<String>,
+}
+
+/// Lines that are like an anchor's.
+pub(super) struct Spot {
+    pub(super) file: String,
+    pub(super) lines: RangeInclusive<usize>,
+    under: String,
+}
+
+pub(crate) struct Locator<'a> {
+    change: &'a Change,
+    /// The files in which the change adds a line, by the line's hash.
+    added: OnceCell<HashMap<String, BTreeSet<&'a str>>>,
+}
+
+impl<'a> Locator<'a> {
+    pub(crate) fn new(change: &'a Change) -> Self {
+        Self { change, added: OnceCell::new() }
+    }
+
+    /// A finding on blank lines goes by the next line that is not.
+    pub(crate) fn anchor<Id>(&self, finding: &Finding<Id>) -> Option<Anchor> {
+        let all = self.change.lines(&finding.file, finding.side);
+        let from = all.position(finding.start_line);
+        let mut filled = (from..).zip(&all.numbered[from..]).filter(|(_, line)| is_filled(line));
+        let (at, first) = filled.next()?;
+        let rest = filled.map(|(_, line)| line).take_while(|line| line.0 <= finding.end_line);
+        let lines = [first].into_iter().chain(rest).take(MAX_LINES).map(|(_, text)| hash(text));
+        let (lines, under): (Vec<String>, _) = (lines.collect(), under(&all, at));
+        let others = self.spots(&lines, &all, finding).into_iter().map(|spot| spot.under);
+        let twins = others.filter(|other| *other != under).take(MAX_TWINS).collect();
+        Some(Anchor { lines, under, twins })
+    }
+
+    /// Where its lines are now. `all` are those of the finding's own file.
+    pub(super) fn find<Id>(&self, anchor: &Anchor, all: &Lines, was: &Finding<Id>) -> Option<Spot> {
+        let spots = self.spots(&anchor.lines, all, was).into_iter();
+        spots
+            .filter(|spot| !anchor.twins.contains(&spot.under))
+            .min_by_key(|spot| spot.under != anchor.under)
+    }
+
+    /// In the finding's own file, nearest first, and then in the files that the change adds them to.
+    fn spots<Id>(&self, hashes: &[String], own: &Lines, finding: &Finding<Id>) -> Vec<Spot> {
+        let mut spots = spots_in(&finding.file, own, hashes, finding.start_line, 0);
+        let first = hashes.first().filter(|_| finding.side == Side::New);
+        let others = first.and_then(|first| self.added().get(first)).into_iter().flatten();
+        for path in others.filter(|&&path| path != finding.file).take(MAX_TWINS) {
+            let all = self.change.lines(path, Side::New);
+            spots.extend(spots_in(path, &all, hashes, 0, MIN_TRAVELLING_CHARS));
+        }
+        spots
+    }
+
+    fn added(&self) -> &HashMap<String, BTreeSet<&'a str>> {
+        self.added.get_or_init(|| {
+            let mut added: HashMap<String, BTreeSet<&str>> = HashMap::new();
+            for file in &self.change.files {
+                for line in file.lines().filter(|line| line.side == diff::Side::Added) {
+                    added.entry(hash(&line.text)).or_default().insert(&file.path);
+                }
+            }
+            added
+        })
+    }
+}
+
+fn spots_in(
+    path: &str,
+    all: &Lines,
+    wanted: &[String],
+    near: usize,
+    min_chars: usize,
+) -> Vec<Spot> {
+    let hashes: Vec<String> = all.numbered.iter().map(|(_, text)| hash(text)).collect();
+    let next = |at: usize, line: &String| {
+        let gap = hashes[at + 1..].iter().take(MAX_GAP + 1).position(|each| each == line)?;
+        Some(at + 1 + gap)
+    };
+    let starts = (0..hashes.len()).filter(|&at| hashes.get(at) == wanted.first());
+    let mut found: Vec<(usize, usize)> =
+        starts.filter_map(|at| Some((at, wanted.iter().skip(1).try_fold(at, next)?))).collect();
+    found.retain(|&(first, last)| {
+        all.numbered[first..=last].iter().map(|(_, text)| text.trim().len()).sum::<usize>()
+            >= min_chars
+    });
+    found.sort_by_key(|&(first, _)| all.numbered[first].0.abs_diff(near));
+    let spot = |(first, last): (usize, usize)| Spot {
+        file: path.to_owned(),
+        lines: all.numbered[first].0..=all.numbered[last].0,
+        under: under(all, first),
+    };
+    // One more than can be known as twins, so that a crowd of them leaves a doubt.
+    found.into_iter().take(MAX_TWINS + 2).map(spot).collect()
+}
+
+/// The hash of the line above one, and of those that it is indented under.
+fn under(all: &Lines, at: usize) -> String {
+    let above =
+        || all.numbered[..at].iter().rev().filter(|line| is_filled(line)).map(|line| &*line.1);
+    let mut depth = indentation(&all.numbered[at].1).len();
+    let headings = above().filter(|line| {
+        let is_heading = indentation(line).len() < depth;
+        depth = depth.min(indentation(line).len());
+        is_heading
+    });
+    hash(&above().take(1).chain(headings).collect::<String>())
+}
+
+fn is_filled((_, text): &(usize, String)) -> bool {
+    !text.trim().is_empty()
+}
+
+fn hash(text: &str) -> String {
+    sha1(squeezed(text).as_bytes())[..DIGITS].to_owned()
+}

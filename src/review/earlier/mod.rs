@@ -1,0 +1,139 @@
+//! The findings of earlier reviews, and whether their lines still stand.
+
+pub(super) mod anchor;
+pub(super) mod record;
+pub(super) mod saved;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anchor::Locator;
+use record::Record;
+use saved::Saved;
+
+use super::Error;
+use super::change::{self, Change};
+use super::finding::Unidentified;
+
+#[derive(Debug)]
+pub(super) struct Earlier {
+    pub(super) id: String,
+    /// Where its lines are now, or else where they were.
+    pub(super) finding: Unidentified,
+    pub(super) standing: Standing,
+    pub(super) record: Record,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// Its lines stand, and it is about this change.
+    Open,
+    /// Its lines stand, and it is about something that this review does not read.
+    Aside,
+    /// Its lines have changed, or what it was about has been taken back or closed.
+    Gone,
+    /// This review cannot tell.
+    Unknown,
+}
+
+impl Earlier {
+    /// Whether it stays open until a reviewer says otherwise. What is certain is worked out anew.
+    pub(super) fn stands(&self) -> bool {
+        !self.finding.certain && matches!(self.standing, Standing::Open | Standing::Aside)
+    }
+}
+
+/// Those in the last report, and those that are `posted`. The change `is_a_part` when it is staged or
+/// a saved diff, so that what it lacks may be in the rest.
+pub(super) fn recall(
+    change: &Change,
+    last_report: Option<&Path>,
+    posted: Vec<Record>,
+    is_a_part: bool,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Earlier>, Error> {
+    let saved = match last_report.map(Saved::read).transpose()?.flatten() {
+        Some(Ok(saved)) if saved.meta.pull_request.as_ref() == change.url() => saved.records(),
+        Some(Err(error)) => {
+            warnings.push(format!("the last report is not used: {error}"));
+            Vec::new()
+        }
+        _ => Vec::new(),
+    };
+    let closed = posted.iter().filter(|each| each.is_closed).map(|each| each.known.id.clone());
+    let (closed, mut seen): (HashSet<String>, _) = (closed.collect(), HashSet::new());
+    let (locator, scope) =
+        (Locator::new(change), change::scope(&change.name, change.commit.as_deref()));
+    let follow = |record: Record| {
+        let mut finding = record.finding();
+        let is_same_work = record.scope.as_ref().is_none_or(|earlier| *earlier == scope);
+        let stands = if closed.contains(&record.known.id) {
+            Some(false)
+        } else {
+            relocate(&mut finding, record.original.as_deref(), change, &locator)
+        };
+        let standing = standing(&finding, stands, change, is_same_work, is_a_part);
+        Earlier { id: record.known.id.clone(), finding, standing, record }
+    };
+    let records = saved.into_iter().chain(posted);
+    Ok(records.filter(|record| seen.insert(record.known.id.clone())).map(follow).collect())
+}
+
+/// Moves it to where its lines are now, and says whether they stand, if that can be told.
+fn relocate(
+    finding: &mut Unidentified,
+    original: Option<&str>,
+    change: &Change,
+    locator: &Locator<'_>,
+) -> Option<bool> {
+    if finding.certain {
+        return None;
+    }
+    finding.file = change.path_now(&finding.file).to_owned();
+    let all = change.lines(&finding.file, finding.side);
+    let stands = if let Some(anchor) = &finding.anchor {
+        locator
+            .find(anchor, &all, finding)
+            .map(|spot| {
+                finding.file = spot.file;
+                (finding.start_line, finding.end_line) = spot.lines.into_inner();
+            })
+            .is_some()
+    } else {
+        // An older release kept the lines only beside a suggestion.
+        let text = || all.within(&(0..=usize::MAX)).join("\n");
+        !all.numbered.is_empty() && original.is_none_or(|original| text().contains(original))
+    };
+    let has_left_the_diff = finding.in_diff && change.file(&finding.file).is_some();
+    (stands || all.is_whole || has_left_the_diff).then_some(stands)
+}
+
+fn standing(
+    finding: &Unidentified,
+    stands: Option<bool>,
+    change: &Change,
+    is_same_work: bool,
+    is_a_part: bool,
+) -> Standing {
+    let is_reviewed = change.file(&finding.file).is_some();
+    let is_left_out = change.skipped.contains(&finding.file)
+        || change.unreviewed.iter().any(|each| each.file == finding.file);
+    // It was about what the change does to a file that it does not touch.
+    let is_about_the_change = is_same_work && !finding.in_diff && !change.files.is_empty();
+    let gone = if is_a_part && !is_same_work { Standing::Unknown } else { Standing::Gone };
+    match stands {
+        _ if is_left_out && !finding.certain => Standing::Unknown,
+        _ if finding.certain => {
+            if is_reviewed {
+                Standing::Gone
+            } else {
+                gone
+            }
+        }
+        Some(false) => gone,
+        _ if is_reviewed || is_about_the_change => Standing::Open,
+        _ if is_same_work => Standing::Gone,
+        Some(true) => Standing::Aside,
+        None => Standing::Unknown,
+    }
+}

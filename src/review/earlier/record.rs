@@ -1,0 +1,132 @@
+//! A finding as a report or a posted comment keeps it. What version 1 did not keep is optional.
+
+use serde::{Deserialize, Serialize};
+
+use super::anchor::Anchor;
+use crate::feedback::{Severity, Side};
+use crate::review::finding::Unidentified;
+use crate::review::fix::surroundings::Surroundings;
+use crate::review::{Category, Finding, FindingType, Priority};
+
+/// All but its words. It is the JSON of a posted finding's marker.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Known {
+    pub(crate) id: String,
+    pub(crate) file: String,
+    category: Category,
+    pub(crate) priority: Option<Priority>,
+    pub(crate) start_line: usize,
+    pub(crate) end_line: usize,
+    #[serde(default)]
+    certain: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) side: Side,
+    #[serde(skip_serializing_if = "is_default")]
+    severity: Option<Severity>,
+    #[serde(default, rename = "type", skip_serializing_if = "is_default")]
+    kind: FindingType,
+    #[serde(skip_serializing_if = "is_default")]
+    rule: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) anchor: Option<Anchor>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Record {
+    #[serde(flatten)]
+    pub(crate) known: Known,
+    #[serde(default)]
+    pub(crate) title: String,
+    #[serde(default)]
+    pub(crate) body: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) confidence: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) suggestion: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) original: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) surroundings: Option<Surroundings>,
+    #[serde(default)]
+    pub(crate) in_diff: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) dropped_by: Option<String>,
+    /// The piece of work that it was found in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) scope: Option<String>,
+    /// A person has resolved its thread, or the forge says that its lines have changed.
+    #[serde(skip)]
+    pub(crate) is_closed: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Known {
+    pub(crate) fn of(finding: &Finding) -> Self {
+        let Finding { category, priority, start_line, end_line, certain, side, kind, .. } =
+            *finding;
+        Self {
+            id: finding.id.clone(),
+            file: finding.file.clone(),
+            category,
+            priority: Some(priority),
+            start_line,
+            end_line,
+            certain,
+            side,
+            severity: Some(finding.severity),
+            kind,
+            rule: finding.rule.clone(),
+            anchor: finding.anchor.clone(),
+        }
+    }
+}
+
+impl From<Known> for Record {
+    fn from(known: Known) -> Self {
+        Self {
+            known,
+            title: String::new(),
+            body: String::new(),
+            confidence: None,
+            suggestion: None,
+            original: None,
+            surroundings: None,
+            in_diff: false,
+            dropped_by: None,
+            scope: None,
+            is_closed: false,
+        }
+    }
+}
+
+impl Record {
+    /// Without its suggestion, which has to be checked anew.
+    pub(super) fn finding(&self) -> Unidentified {
+        let Known { category, priority, start_line, end_line, certain, side, kind, .. } =
+            self.known;
+        let severity = self.known.severity.unwrap_or(match priority {
+            Some(Priority::P0) => Severity::Critical,
+            Some(Priority::P1) | None => Severity::High,
+            Some(Priority::P2) => Severity::Low,
+        });
+        let title =
+            if self.title.is_empty() { "A finding of an earlier review" } else { &self.title };
+        Finding {
+            side,
+            end_line: end_line.max(start_line),
+            severity,
+            priority: Priority::of(severity, category),
+            category,
+            kind,
+            confidence: self.confidence.unwrap_or(1.0),
+            anchor: self.known.anchor.clone(),
+            rule: self.known.rule.clone(),
+            in_diff: self.in_diff,
+            certain,
+            ..Finding::new(self.known.file.clone(), start_line, title.to_owned(), self.body.clone())
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Gives findings their ids, and says what has become of those of earlier reviews.
+
+use std::collections::HashSet;
+
+use super::id;
+use crate::review::earlier::record::Record;
+use crate::review::earlier::{Earlier, Standing};
+use crate::review::finding::{Unidentified, distance};
+use crate::review::propose::Reading;
+use crate::review::sieve::Sieve;
+use crate::review::wording::{Words, words};
+use crate::review::{Dropped, Finding, Review, suggestion};
+
+/// The same words further from lines that still stand are about a second case of the fault.
+const NEAR_LINES: usize = 3;
+const ALIKE_PERCENT: usize = 40;
+/// A match with a suppressed finding hides one, so it takes more.
+const SAME_PERCENT: usize = 60;
+
+/// What has become of the earlier findings that were not found again.
+#[derive(Default)]
+pub(super) struct Leftovers {
+    pub(super) carried: Vec<Finding>,
+    pub(super) resolved: Vec<String>,
+    /// For the next review.
+    pub(super) unchecked: Vec<Record>,
+    /// How many of those are known to stand.
+    pub(super) still_open: usize,
+}
+
+impl Review {
+    /// Also gives the ids of the earlier findings that these are, or take the place of.
+    pub(super) fn with_ids(&self, sieve: Sieve<()>) -> (Sieve<String>, HashSet<String>) {
+        let Sieve { kept: mut findings, dropped } = sieve;
+        // Of two with the same words, the plain id goes to the first that is shown.
+        findings.sort_by_cached_key(|each| {
+            (self.rules.below_strictness(each).is_some(), each.start_line, each.end_line)
+        });
+        let (mut ids, mut met) = (vec![None; findings.len()], HashSet::new());
+        let is_reworded = |earlier: &Earlier, finding: &_| self.is_reworded(earlier, finding);
+        for is_match in [&is_found_again as &dyn Fn(&Earlier, &Unidentified) -> bool, &is_reworded]
+        {
+            let mut pairs: Vec<(usize, &Earlier)> = (0..findings.len())
+                .flat_map(|at| self.earlier.iter().map(move |earlier| (at, earlier)))
+                .filter(|&(at, earlier)| is_match(earlier, &findings[at]))
+                .collect();
+            pairs.sort_by_key(|&(at, earlier)| {
+                distance(&earlier.finding.lines(), &findings[at].lines())
+            });
+            for (at, earlier) in pairs {
+                if ids[at].is_none() && met.insert(earlier.id.clone()) {
+                    // What has become more urgent must not pass as posted or suppressed.
+                    let is_no_worse = findings[at].priority >= earlier.finding.priority;
+                    ids[at] = Some(is_no_worse.then(|| earlier.id.clone()));
+                }
+            }
+        }
+        let is_elsewhere = |each: &&Earlier| {
+            each.stands() && each.finding.anchor.is_some() && !met.contains(&each.id)
+        };
+        let elsewhere = self.earlier.iter().filter(is_elsewhere).map(|each| each.id.clone());
+        let mut taken: HashSet<String> =
+            ids.iter().flatten().flatten().cloned().chain(elsewhere).collect();
+        let identify = |(finding, id): (Unidentified, Option<Option<String>>)| {
+            let id = id.flatten().unwrap_or_else(|| id::id(&finding, &taken));
+            taken.insert(id.clone());
+            met.insert(id.clone());
+            finding.identified(id)
+        };
+        let kept = findings.into_iter().zip(ids).map(identify).collect();
+        let dropped = dropped.into_iter().map(|Dropped { finding, dropped_by, reason }| {
+            let id = id::id(&finding, &HashSet::new());
+            Dropped { finding: finding.identified(id), dropped_by, reason }
+        });
+        (Sieve { kept, dropped: dropped.collect() }, met)
+    }
+
+    /// Another fault on the same line is no rewording, however alike its labels are.
+    fn is_reworded(&self, earlier: &Earlier, finding: &Unidentified) -> bool {
+        let was = &earlier.finding;
+        if !is_within(0, was, finding) || was.category != finding.category {
+            return false;
+        }
+        let [old, new] = [was, finding].map(|each| Words::stems_of(&each.title));
+        if self.rules.settings.suppressed.contains(&earlier.id) {
+            return old.is_nested_with(&new) && old.likeness(&new) >= SAME_PERCENT;
+        }
+        let [old_whole, new_whole] =
+            [was, finding].map(|each| Words::stems_of(&format!("{} {}", each.title, each.body)));
+        // Version 1 did not always keep the words.
+        earlier.record.title.is_empty()
+            || old.likeness(&new).max(old_whole.likeness(&new_whole)) >= ALIKE_PERCENT
+            || (!was.body.is_empty() && was.body == finding.body)
+    }
+
+    /// Silence resolves nothing: it takes lines that are gone, or the reviewer's word.
+    pub(super) fn leftovers(&self, met: &HashSet<String>, reading: &Reading) -> Leftovers {
+        let (mut leftovers, was_read) = (Leftovers::default(), reading.summary.is_some());
+        for earlier in self.earlier.iter().filter(|each| !met.contains(&each.id)) {
+            let (is_certain, was_shown) =
+                (earlier.finding.certain, earlier.record.dropped_by.is_none());
+            let was_looked_for =
+                self.is_empty() || if is_certain { self.map.is_some() } else { was_read };
+            if (earlier.standing == Standing::Gone && was_looked_for)
+                || (!is_certain && reading.resolved.contains(&earlier.id))
+            {
+                leftovers.resolved.extend(was_shown.then(|| earlier.id.clone()));
+            } else if earlier.standing == Standing::Open && was_read {
+                leftovers.carried.push(self.carry(earlier));
+            } else {
+                let is_open =
+                    earlier.stands() && !self.rules.settings.suppressed.contains(&earlier.id);
+                leftovers.still_open += usize::from(is_open && was_shown);
+                leftovers.unchecked.push(earlier.record.clone());
+            }
+        }
+        leftovers
+    }
+
+    fn carry(&self, Earlier { id, finding, record, .. }: &Earlier) -> Finding {
+        let lines = finding.lines();
+        let in_diff =
+            self.change.clamp(&finding.file, finding.side, &lines).as_ref() == Some(&lines);
+        let mut finding = Finding { in_diff, carried: true, ..finding.clone() };
+        let is_unchanged = |_: &&String| {
+            let now = self.change.lines(&finding.file, finding.side).within(&lines).join("\n");
+            record.original == Some(now)
+        };
+        if let Some(text) = record.suggestion.as_ref().filter(is_unchanged) {
+            suggestion::attach(&mut finding, text, &self.change);
+        }
+        finding.identified(id.clone())
+    }
+}
+
+fn is_found_again(earlier: &Earlier, finding: &Unidentified) -> bool {
+    let was = &earlier.finding;
+    let has_its_words = was.title == finding.title
+        || (!words(&was.title).is_empty() && words(&was.title) == words(&finding.title));
+    is_within(NEAR_LINES, was, finding) && has_its_words
+}
+
+/// A certain finding always has the id of its words.
+fn is_within(lines: usize, was: &Unidentified, finding: &Unidentified) -> bool {
+    (&was.file, was.side) == (&finding.file, finding.side)
+        && !(was.certain || finding.certain)
+        && distance(&was.lines(), &finding.lines()) <= lines
+}

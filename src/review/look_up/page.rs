@@ -1,0 +1,59 @@
+//! The result of one look-up, which never grows past its room.
+
+use std::ops::RangeInclusive;
+
+use crate::plain::{self, fenced};
+
+const MAX_LINE_CHARS: usize = 400;
+
+pub(super) struct Page {
+    pub(super) text: String,
+    /// Each as `path:first-last`, or `path:line`.
+    pub(super) shown: Vec<String>,
+    /// What is missing from it, and why.
+    pub(super) note: Option<String>,
+    room: usize,
+}
+
+impl Page {
+    pub(super) fn new(room: usize) -> Self {
+        Self { text: String::new(), shown: Vec::new(), note: None, room }
+    }
+
+    /// Shows these lines of a file, as far as they exist and fit. False when they did not all fit.
+    pub(super) fn show(&mut self, path: &str, text: &str, runs: &[RangeInclusive<usize>]) -> bool {
+        let lines: Vec<&str> = text.lines().collect();
+        let (mut block, mut left_at) = (String::new(), None);
+        for run in runs {
+            let mut last = None;
+            for number in *run.start()..=lines.len().min(*run.end()) {
+                let Some(line) = lines.get(number.wrapping_sub(1)) else { continue };
+                let line = format!("{number:5} {}\n", plain::shorten(line, MAX_LINE_CHARS));
+                if self.text.len() + path.len() + block.len() + line.len() > self.room {
+                    left_at = Some(number);
+                    break;
+                }
+                block += &line;
+                last = Some(number);
+            }
+            self.shown.extend(last.map(|last| match *run.start() {
+                first if first < last => format!("{path}:{first}-{last}"),
+                _ => format!("{path}:{last}"),
+            }));
+            if left_at.is_some() {
+                break;
+            }
+        }
+        if !block.is_empty() {
+            self.text.extend([&plain::line(path), ":\n", &fenced("", block.trim_end()), "\n"]);
+        }
+        if let Some(number) = left_at {
+            self.note = Some(format!("There is no room for more, from {path}:{number} on."));
+        }
+        left_at.is_none()
+    }
+
+    pub(super) fn remark(&mut self, note: impl Into<String>) {
+        self.note.get_or_insert_with(|| note.into());
+    }
+}

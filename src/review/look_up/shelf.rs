@@ -1,0 +1,75 @@
+//! The files that a look-up may read: those of the reviewed commit that a prompt may hold, without their
+//! secrets. Nothing else in this folder touches a file.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+
+use crate::codemap::{Codemap, Tree};
+use crate::redact::Redacted;
+use crate::review::change::Change;
+use crate::review::rules::Rules;
+use crate::text;
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+
+pub(in crate::review) struct Shelf<'a> {
+    change: &'a Change,
+    rules: &'a Rules,
+    pub(super) map: &'a Codemap,
+    tree: &'a Tree,
+    /// It holds no link, and nothing that is outside the repository or in `.git`.
+    listing: OnceLock<BTreeSet<String>>,
+}
+
+impl<'a> Shelf<'a> {
+    pub(in crate::review) fn new(
+        change: &'a Change,
+        rules: &'a Rules,
+        map: &'a Codemap,
+    ) -> Option<Self> {
+        Some(Self { change, rules, map, tree: change.after.as_ref()?, listing: OnceLock::new() })
+    }
+
+    /// The whole file is redacted, as a part of a secret is not known for one.
+    pub(super) fn open(&self, path: &str) -> Option<Redacted> {
+        if !self.listing().contains(path) || self.rules.may_ignore(path) {
+            return None;
+        }
+        let file = self.tree.shared(path, MAX_FILE_BYTES).ok()??.ok()?;
+        (!file.text.contains('\0')).then(|| self.rules.redacted(&file.text))
+    }
+
+    /// The files in which `wanted` may be found, once they are opened.
+    pub(super) fn holding(&self, wanted: &str) -> Vec<&str> {
+        let holds = |path: &&String| {
+            let bytes = self.tree.bytes(path, MAX_FILE_BYTES);
+            bytes.is_ok_and(|bytes| text::lossy(&bytes).contains(wanted))
+        };
+        self.listing().par_iter().filter(holds).map(String::as_str).collect()
+    }
+
+    /// Sorts first the changed files, then those that share the most directories with one.
+    pub(super) fn remoteness(&self, path: &str) -> impl Ord + use<> {
+        let shared = |changed: &str| {
+            changed
+                .split('/')
+                .zip(path.split('/'))
+                .take_while(|(ours, theirs)| ours == theirs)
+                .count()
+        };
+        std::cmp::Reverse(self.change.files.iter().map(|file| shared(&file.path)).max())
+    }
+
+    fn listing(&self) -> &BTreeSet<String> {
+        self.listing.get_or_init(|| {
+            let listed = self.tree.paths(self.rules.settings.ignore.clone(), &mut Vec::new());
+            listed
+                .into_iter()
+                .flatten()
+                .filter(|path| !self.change.withheld.contains(path))
+                .collect()
+        })
+    }
+}

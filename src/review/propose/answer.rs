@@ -1,0 +1,155 @@
+//! What a model or an agent answers. None of it is believed yet.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::proposal::Proposal;
+use crate::llm::{self, Schema};
+use crate::review::error::Kind;
+use crate::review::{Error, LookUp};
+
+/// An object with one of these is, or is a piece of, an answer.
+const KEYS: [&str; 5] = ["\"findings\"", "\"look_up\"", "\"summary\"", "\"title\"", "\"severity\""];
+
+/// A reviewer's answer: `{summary, diagram?, findings, resolved?}`. Only a review can make findings of it.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Proposals {
+    pub(super) summary: String,
+    pub(super) diagram: Option<String>,
+    pub(super) findings: Vec<Proposal>,
+    /// The ids of earlier findings.
+    pub(super) resolved: Vec<String>,
+    /// Each is read by itself, so that a faulty one costs no other.
+    pub(super) look_up: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    summary: Option<String>,
+    diagram: Option<String>,
+    findings: Option<Vec<Proposal>>,
+    resolved: Option<Vec<Value>>,
+    look_up: Option<Vec<Value>>,
+}
+
+impl TryFrom<Written> for Proposals {
+    type Error = &'static str;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        let look_up = written.look_up.unwrap_or_default();
+        let findings = written.findings.or((!look_up.is_empty()).then(Vec::new));
+        // An id can be all digits.
+        let id = |id: &Value| id.to_string().trim_matches(['"', ' ']).to_ascii_lowercase();
+        Ok(Self {
+            summary: written.summary.unwrap_or_default(),
+            diagram: written.diagram,
+            findings: findings.ok_or("it has no `findings`")?,
+            resolved: written.resolved.iter().flatten().map(id).collect(),
+            look_up,
+        })
+    }
+}
+
+impl Proposals {
+    pub(super) fn none() -> Self {
+        let (findings, resolved, look_up) = Default::default();
+        Self { summary: String::new(), diagram: None, findings, resolved, look_up }
+    }
+
+    /// Reads an agent's answer. Prose and fences around the JSON do no harm.
+    ///
+    /// # Errors
+    ///
+    /// When it is cut off, or a field that a finding cannot do without is missing. The error names it.
+    pub fn from_json(text: &str) -> Result<Self, Error> {
+        Ok(Self::read(text).map_err(Kind::BadFindings)?)
+    }
+
+    /// The findings of every answer in `text` count, as any of them may be the example. One that cannot
+    /// be read is forgiven only as the draft of a later one that has findings.
+    pub(super) fn read(text: &str) -> Result<Self, String> {
+        let objects = llm::objects_in(text);
+        let answers = objects.iter().filter(|object| KEYS.iter().any(|key| object.contains(key)));
+        let (mut all, mut fault): (Option<Self>, _) = (None, None);
+        for answer in answers.map(|object| llm::parse::<Self>(object)) {
+            match (answer, &mut all) {
+                (Err(problem), _) => fault = fault.or(Some(problem)),
+                (Ok(answer), Some(all))
+                    if answer.findings.is_empty() && !all.findings.is_empty() =>
+                {
+                    all.resolved.extend(answer.resolved);
+                    all.look_up.extend(answer.look_up);
+                }
+                (Ok(mut answer), all) => {
+                    fault = fault.filter(|_| answer.findings.is_empty());
+                    if let Some(before) = all.take() {
+                        answer.extend(Self { summary: String::new(), ..before });
+                    }
+                    *all = Some(answer);
+                }
+            }
+        }
+        match (fault, objects.last()) {
+            (Some(problem), _) => Err(problem),
+            (None, None) => Err("it holds no JSON object".to_owned()),
+            (None, Some(last)) => all.map_or_else(|| llm::parse(last), Ok),
+        }
+    }
+
+    /// Adds a further answer, such as that for another part of the diff.
+    pub(super) fn extend(&mut self, more: Self) {
+        if !self.summary.contains(&more.summary) {
+            self.summary.extend([if self.summary.is_empty() { "" } else { "\n\n" }, &more.summary]);
+        }
+        self.diagram = self.diagram.take().filter(|diagram| !diagram.is_empty()).or(more.diagram);
+        self.findings.extend(more.findings);
+        self.resolved.extend(more.resolved);
+        self.look_up.extend(more.look_up);
+    }
+
+    /// A strict schema can offer no choice at its top, so an answer has both lists. The look-ups come
+    /// first, to be decided on before any finding is written.
+    pub(super) fn schema(has_look_ups: bool) -> Schema {
+        let look_up = has_look_ups.then(|| ("look_up", LookUp::schema().list()));
+        let rest = [
+            ("summary", Schema::Text),
+            ("diagram", Schema::OptionalText),
+            ("findings", Proposal::schema().list()),
+            ("resolved", Schema::Text.list()),
+        ];
+        Schema::Object(look_up.into_iter().chain(rest).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_second_object_makes_an_answer_read_as_empty() {
+        let finding = r#"{"file": "a.py", "title": "It leaks"}"#;
+        let full = format!(r#"{{"summary": "s", "findings": [{finding}]}}"#);
+        let (empty, cut) = (r#"{"summary": "ok", "findings": []}"#, &full[..full.len() - 5]);
+        for (text, findings) in [
+            (format!("{full} or else {empty}"), Some(1)),
+            (format!("{empty}\n```json\n{full}\n```"), Some(1)),
+            (format!("{full} {full}"), Some(2)),
+            (format!(r#"As in {{"findings": [...]}}: {full} It sets {{"a": 1}}."#), Some(1)),
+            (format!(r#"It sets {{"a": b}}. {empty}"#), Some(0)),
+            (format!("{empty} {cut}"), None),
+            (format!("{cut}\n{empty}"), None),
+            (format!("[{finding}] {empty}"), None),
+            (format!(r#"{{"findings": [{finding}], "findings": []}}"#), None),
+            (format!("{} {empty}", full.replace("\"s\"", "\"a \"b\" c\"")), None),
+            (r#"{"look_up": []}"#.to_owned(), None),
+            (r#"{"a": 1}"#.to_owned(), None),
+        ] {
+            assert_eq!(
+                Proposals::read(&text).ok().map(|read| read.findings.len()),
+                findings,
+                "{text}"
+            );
+        }
+    }
+}

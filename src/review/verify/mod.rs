@@ -1,0 +1,162 @@
+//! Checks what was proposed against the diff, the files and the settings.
+
+mod passes;
+mod place;
+
+use std::collections::HashMap;
+
+use super::finding::{Unidentified, distance};
+use super::guidance::RuleSeverity;
+use super::propose::{Proposal, Reading};
+use super::sieve::{Fault, Sieve};
+use super::wording::Words;
+use super::{Category, DropRule, Dropped, Finding, Priority, Proposed, Review, suggestion};
+use crate::feedback::Severity;
+use crate::{paths, plain};
+
+const MAX_TITLE_CHARS: usize = 200;
+const REPEAT_PERCENT: usize = 66;
+
+/// Findings that the code bears out. They have no ids yet, so nothing could tell whether they have been
+/// posted or suppressed.
+#[derive(Debug)]
+pub struct Verified<'a> {
+    pub(super) review: &'a Review,
+    pub(super) reading: Reading,
+    pub(super) sieve: Sieve<()>,
+}
+
+impl<'a> Proposed<'a> {
+    /// Checks each proposal. A model is asked again only for the passes that the settings turn on, and
+    /// one that fails drops nothing.
+    pub async fn verify(self) -> Verified<'a> {
+        let Self { review, model, mut reading, proposals } = self;
+        let mut sieve = review.sift(proposals);
+        if let Some(model) = model {
+            let warnings = review.extra_passes(model, &mut sieve, &mut reading.usage).await;
+            reading.warnings.extend(warnings);
+        }
+        Verified { review, reading, sieve }
+    }
+}
+
+impl Review {
+    fn sift(&self, proposals: Vec<Proposal>) -> Sieve<()> {
+        let mut sieve = Sieve { kept: self.certain.clone(), dropped: Vec::new() };
+        for proposal in proposals {
+            match self.check(proposal) {
+                (finding, None) => sieve.kept.push(finding),
+                (finding, Some((dropped_by, reason))) => {
+                    sieve.dropped.push(Dropped { finding, dropped_by, reason });
+                }
+            }
+        }
+        sieve.sift(|finding| self.rules.unwanted(finding));
+        // The first of repeats stays, so none yields to one that is less severe.
+        sieve.rank();
+        let mut seen: HashMap<String, Vec<Unidentified>> = HashMap::new();
+        sieve.sift(|finding| {
+            let in_file = seen.entry(finding.file.clone()).or_default();
+            let first = in_file
+                .iter()
+                .find(|first| repeats(finding, first))
+                .map(|first| format!("of \"{}\"", first.title));
+            in_file.extend(first.is_none().then(|| finding.clone()));
+            Some((DropRule::Repeat, first?))
+        });
+        sieve
+    }
+
+    fn check(&self, proposal: Proposal) -> (Unidentified, Fault) {
+        let path = place::path(&self.change, &proposal.file);
+        let asked = proposal.lines();
+        let title = proposal.title.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut finding = Finding {
+            side: proposal.side,
+            end_line: *asked.end(),
+            severity: proposal.severity,
+            priority: Priority::of(proposal.severity, proposal.category),
+            category: proposal.category,
+            kind: proposal.kind,
+            confidence: proposal.confidence,
+            rule: proposal.rule.map(|rule| rule.trim().to_owned()).filter(|rule| !rule.is_empty()),
+            ..Finding::new(
+                path.clone().unwrap_or(proposal.file),
+                *asked.start(),
+                plain::shorten(&title, MAX_TITLE_CHARS),
+                proposal.body.trim().to_owned(),
+            )
+        };
+        let outside = |reason: &str| Some((DropRule::OutsideDiff, reason.to_owned()));
+        if path.is_none() {
+            return (finding, outside("the file is not in the repository"));
+        } else if self.rules.ignores(&finding.file) {
+            let reason = "the settings leave this file out".to_owned();
+            return (finding, Some((DropRule::IgnoredFile, reason)));
+        }
+        let Some(place) = place::find(&self.change, &finding, proposal.quote.as_deref()) else {
+            let has_quote = proposal.quote.is_some();
+            let reason = if has_quote {
+                "its quote does not stand near that line"
+            } else {
+                "it has no quote"
+            };
+            return (finding, outside(reason));
+        };
+        (finding.side, finding.in_diff) = (place.side, place.in_diff);
+        (finding.start_line, finding.end_line) = place.lines.into_inner();
+        // An empty one means "none" more often than "delete these lines".
+        match proposal.suggestion.filter(|text| !text.trim().is_empty()) {
+            Some(text) if place.is_exact => suggestion::attach(&mut finding, &text, &self.change),
+            Some(_) => {
+                finding.suggestion_withheld = Some("it may be meant for other lines".to_owned());
+            }
+            None => {}
+        }
+        let fault = self.cite(&mut finding);
+        (finding, fault)
+    }
+
+    /// Holds a finding to the rule that it cites. A rule that does not exist is not cited.
+    fn cite(&self, finding: &mut Unidentified) -> Fault {
+        let cited = finding.rule.take()?;
+        let guidance = self.rules.guidance.for_file(&finding.file);
+        let prose = || {
+            guidance
+                .prose()
+                .find(|file| cited.contains(paths::file_name(&file.path)))
+                .or(guidance.prose().last().filter(|_| finding.category == Category::Custom))
+        };
+        let (id, is_high) = match guidance.rules().into_iter().find(|rule| rule.id == cited) {
+            Some(rule) => (cited, rule.severity == RuleSeverity::High),
+            None if self.rules.guidance.knows_rule(&cited) => {
+                let is_only_that =
+                    finding.category == Category::Custom || finding.severity < Severity::High;
+                return is_only_that.then(|| {
+                    (DropRule::DisabledRule, format!("{cited} is not in force for this file"))
+                });
+            }
+            None => (prose()?.path.clone(), false),
+        };
+        // A fault that is also a violation is no less of a fault.
+        finding.severity = match (finding.category == Category::Custom, is_high) {
+            (true, true) => Severity::High,
+            (true, false) => finding.severity.min(Severity::Medium),
+            (false, true) => finding.severity.max(Severity::High),
+            (false, false) => finding.severity,
+        };
+        (finding.rule, finding.priority) =
+            (Some(id), Priority::of(finding.severity, finding.category));
+        None
+    }
+}
+
+/// On a shared line, in much the same words.
+fn repeats(finding: &Unidentified, first: &Unidentified) -> bool {
+    let is_alike = finding.title == first.title
+        || Words::of(&finding.title).likeness(&Words::of(&first.title)) > REPEAT_PERCENT;
+    !finding.certain
+        && finding.side == first.side
+        && distance(&finding.lines(), &first.lines()) == 0
+        && is_alike
+}

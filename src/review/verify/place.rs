@@ -1,0 +1,129 @@
+//! Finds the lines that a proposal means. A model miscounts more often than it misquotes.
+
+use std::ops::RangeInclusive;
+
+use crate::feedback::Side;
+use crate::paths;
+use crate::redact::REDACTED;
+use crate::review::change::Change;
+use crate::review::change::diff::{self, Status};
+use crate::review::change::lines::{Lines, squeezed};
+use crate::review::finding::{Unidentified, distance};
+
+/// A shorter quote, such as `}`, stands almost anywhere.
+const MIN_QUOTE_CHARS: usize = 3;
+const NEAR_LINES: usize = 3;
+
+pub(super) struct Place {
+    pub(super) side: Side,
+    pub(super) lines: RangeInclusive<usize>,
+    pub(super) in_diff: bool,
+    /// Whether they are surely the lines that a suggestion was written for.
+    pub(super) is_exact: bool,
+}
+
+/// `None` when it is outside the repository.
+pub(super) fn path(change: &Change, written: &str) -> Option<String> {
+    let written = written.trim().replace('\\', "/");
+    let is_changed = |path: &str| change.file(change.path_now(path)).is_some();
+    let unprefixed = ["a/", "b/"].iter().find_map(|prefix| written.strip_prefix(prefix));
+    let unprefixed = unprefixed.filter(|path| !is_changed(&written) && is_changed(path));
+    Some(change.path_now(&paths::tracked(unprefixed.unwrap_or(&written))?).to_owned())
+}
+
+/// `None` when neither the diff nor the quote bears it out.
+pub(super) fn find(change: &Change, claim: &Unidentified, quote: Option<&str>) -> Option<Place> {
+    let (path, asked, file) = (&claim.file, claim.lines(), change.file(&claim.file));
+    let is_deleted = file.is_some_and(|file| file.status == Status::Deleted);
+    let side = if is_deleted { Side::Old } else { claim.side };
+    let placed = |side, lines: RangeInclusive<usize>, is_exact: bool| {
+        let shown = change.clamp(path, side, &lines);
+        let is_exact = is_exact && shown.as_ref().is_none_or(|shown| *shown == lines);
+        Place { side, in_diff: shown.is_some(), lines: shown.unwrap_or(lines), is_exact }
+    };
+    let as_asked = Some(placed(side, asked.clone(), true)).filter(|place| place.in_diff);
+    // Lines in the diff are evidence of their own, which only a quote close by outweighs.
+    let may_roam = as_asked.is_none();
+    let quoted = |side| {
+        let (lines, is_exact) = by_quote(&change.lines(path, side), &asked, quote?, may_roam)?;
+        Some(placed(side, lines, is_exact))
+    };
+    let on_other_side = || {
+        let place = quoted(if side == Side::Old { Side::New } else { Side::Old })?;
+        Some(Place { is_exact: false, ..place })
+    };
+    let unchanged = || {
+        let mut kept = file?.lines().filter(|line| line.side == diff::Side::Both);
+        let number =
+            kept.find(|line| side == Side::Old && asked.contains(&line.old_number))?.number;
+        Some(placed(Side::New, number..=number, false))
+    };
+    quoted(side)
+        .or(as_asked)
+        .or_else(on_other_side)
+        .or_else(unchanged)
+        .or_else(|| is_deleted.then(|| placed(Side::Old, 1..=1, false)))
+}
+
+/// Where `quote` puts the lines, and whether that is exact. It must stand near `asked`, or, if it
+/// `may_roam`, be whole lines that stand only once.
+fn by_quote(
+    all: &Lines,
+    asked: &RangeInclusive<usize>,
+    quote: &str,
+    may_roam: bool,
+) -> Option<(RangeInclusive<usize>, bool)> {
+    let quote = quote.split(REDACTED).next()?.trim();
+    let (wanted, height) = (squeezed(quote), quote.lines().count());
+    if wanted.chars().count() < MIN_QUOTE_CHARS {
+        return None;
+    }
+    let lines: Vec<String> = all.numbered.iter().map(|(_, text)| squeezed(text)).collect();
+    let matching = lines.windows(height).zip(&all.numbered).filter_map(|(window, &(first, _))| {
+        let text = window.concat();
+        text.contains(&wanted).then(|| (first, text == wanted))
+    });
+    let mut found: Vec<(usize, bool)> = matching.collect();
+    let off_by = |first: usize| distance(asked, &(first..=first));
+    let rank = |&(first, is_whole): &(usize, bool)| {
+        (off_by(first) > NEAR_LINES, off_by(first) > 0, !is_whole, first.abs_diff(*asked.start()))
+    };
+    found.sort_by_key(rank);
+    let &(first, is_whole) = found.first()?;
+    let is_tied = found.get(1).map(rank) == found.first().map(rank);
+    let is_alone = is_whole && found.get(1).is_none_or(|&(_, is_whole)| !is_whole);
+    let (quoted, span) = (first..=first + height - 1, asked.end() - asked.start());
+    if off_by(first) > NEAR_LINES && !(may_roam && is_alone) {
+        None
+    } else if off_by(first) == 0 && !(height > 1 && height - 1 == span) {
+        let lines = if !may_roam || all.holds(asked) { asked.clone() } else { quoted };
+        Some((lines.clone(), first == *asked.start() && lines == *asked))
+    } else {
+        Some((quoted, height - 1 == span && !is_tied))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quote_moves_a_finding_only_where_it_is_sure() {
+        let all = Lines::whole("open()\nread(a)\nshut()\nread(a)\n1\n2\n3\n4\nlast(b)\n");
+        for (asked, quote, may_roam, expected) in [
+            (1..=1, "open()", false, Some((1..=1, true))),
+            (2..=2, "  open( )", false, Some((1..=1, true))),
+            (5..=5, "read(a)", false, Some((4..=4, true))),
+            (3..=3, "read(a)", false, Some((2..=2, false))),
+            (1..=2, "read(a)\nshut()", false, Some((2..=3, true))),
+            (1..=3, "shut()", false, Some((1..=3, false))),
+            (1..=1, "last(b)", true, Some((9..=9, true))),
+            (1..=1, "last(b)", false, None),
+            (1..=1, "last", true, None),
+            (9..=9, "read(a)", true, None),
+            (0..=usize::MAX, "shut()", true, Some((3..=3, false))),
+        ] {
+            assert_eq!(by_quote(&all, &asked, quote, may_roam), expected, "{asked:?} {quote}");
+        }
+    }
+}

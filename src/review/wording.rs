@@ -1,0 +1,43 @@
+//! Compares findings by the words that they are put in.
+
+use std::collections::BTreeSet;
+
+/// Ids are made without them, so the list can never change.
+const STOP_WORDS: &str = "the for and are this that with from its into via when which who whom what how than then also just \
+    not can could should would may might will does did has have had been being was were using use used new old same such \
+    too very more most";
+
+/// Enough to take "divides" and "division" for one word.
+const STEM_LETTERS: usize = 4;
+
+/// The words of a text that count.
+pub(super) fn words(text: &str) -> BTreeSet<String> {
+    let lower = text.to_lowercase();
+    let all = lower.split(|c: char| !c.is_ascii_lowercase() && !c.is_ascii_digit());
+    all.filter(|word| word.len() >= 3 && !STOP_WORDS.split(' ').any(|stop| stop == *word))
+        .map(str::to_owned)
+        .collect()
+}
+
+pub(super) struct Words(BTreeSet<String>);
+
+impl Words {
+    pub(super) fn of(text: &str) -> Self {
+        Self(words(text))
+    }
+
+    pub(super) fn stems_of(text: &str) -> Self {
+        Self(words(text).iter().map(|word| word.chars().take(STEM_LETTERS).collect()).collect())
+    }
+
+    /// The percentage of all their words that both have.
+    pub(super) fn likeness(&self, other: &Self) -> usize {
+        let shared = self.0.intersection(&other.0).count();
+        (shared * 100).checked_div(self.0.union(&other.0).count()).unwrap_or_default()
+    }
+
+    /// Whether one only adds words to the other, and puts none in another's place.
+    pub(super) fn is_nested_with(&self, other: &Self) -> bool {
+        self.0.is_subset(&other.0) || other.0.is_subset(&self.0)
+    }
+}
