@@ -19,6 +19,7 @@
 mod breakage;
 mod context;
 mod error;
+mod graph;
 mod index;
 mod init;
 mod languages;
@@ -57,6 +58,7 @@ pub(crate) use breakage::{
     Before, Breakage, is_for_tests, is_sample, new_syntax_error, proven_syntax_error,
 };
 use error::Kind;
+pub(crate) use graph::{Earlier, Graph, Item, Mention, Proof, Version};
 pub(crate) use index::build;
 
 use scan::{Parsed, Scan};
@@ -231,6 +233,11 @@ impl Codemap {
         Some(text::lossy(&self.tree.bytes(path, scan::MAX_SAVED_BYTES).ok()?))
     }
 
+    /// As [`Self::text`], for what will be shown to others.
+    pub(crate) fn shared_text(&self, path: &str) -> Option<String> {
+        self.text(path).filter(|text| sharing::by_opening(text).is_ok())
+    }
+
     /// All that a text defines, exported or not, in order.
     pub(crate) fn definitions(path: &str, text: &str) -> Vec<Symbol> {
         let parsed = languages::Language::of(path)
@@ -240,13 +247,6 @@ impl Codemap {
             .flat_map(|(syntax, language)| outline::definitions(syntax, language))
             .map(|each| each.symbol)
             .collect()
-    }
-
-    /// Every exported symbol, with its file.
-    pub(crate) fn symbols(&self) -> impl Iterator<Item = (&str, &Symbol)> {
-        self.files.iter().flat_map(|(path, file)| {
-            file.parsed.outline.symbols.iter().map(move |symbol| (path.as_str(), symbol))
-        })
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {

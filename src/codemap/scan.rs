@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::languages::{Family, Language};
 use super::outline::Outline;
+use super::outline::facts::Facts;
 use super::resolve::{self, Manifests};
 use super::tree::Tree;
 use crate::digest::sha1;
@@ -33,6 +34,14 @@ const LONG_LINE_BYTES: usize = 1_000;
 pub(super) struct Parsed {
     pub(super) hash: String,
     pub(super) outline: Outline,
+    pub(super) facts: Facts,
+}
+
+impl Parsed {
+    fn of(text: &str, language: &Language, hash: String) -> Self {
+        let (outline, facts) = Outline::with_facts(text, language);
+        Self { hash, outline, facts }
+    }
 }
 
 /// How many files are not in the map, by cause.
@@ -141,10 +150,7 @@ fn examine(tree: &Tree, path: &str, known: Option<Parsed>) -> io::Result<Found> 
     } else {
         let hash = sha1(text.as_bytes());
         let known = known.filter(|known| known.hash == hash);
-        known.map_or_else(
-            || Found::New(Parsed { hash, outline: Outline::of(&text, language) }),
-            Found::Known,
-        )
+        known.map_or_else(|| Found::New(Parsed::of(&text, language, hash)), Found::Known)
     })
 }
 

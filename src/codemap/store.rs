@@ -24,8 +24,8 @@ pub(super) const SET_ASIDE: &str = ".reviewthread/cache/summaries.json";
 const CACHE_DIRECTORY: &str = ".reviewthread/cache";
 const CACHE: &str = ".reviewthread/cache/outlines.json";
 
-/// Raise the number whenever the same text would give another outline.
-const CACHE_VERSION: &str = concat!("3 ", env!("CARGO_PKG_VERSION"));
+/// Raise the number whenever the same text would give another outline, or other facts.
+const CACHE_VERSION: &str = concat!("4 ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Deserialize, Serialize)]
 struct Cache<F> {

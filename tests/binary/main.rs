@@ -27,6 +27,7 @@ mod remind;
 mod reply;
 mod review;
 mod review_certain;
+mod review_context;
 mod review_fix;
 mod review_gate;
 mod review_models;

@@ -12,7 +12,10 @@ use crate::pattern::patterns;
 
 patterns! {
     /// The second group is a macro for an attribute: before a class's name, or after a prototype at the margin.
-    CLASS_MACRO = r"(\b(?:class|struct) +)([A-Z][A-Z\d_]+(?:\([\w, ]*\))?)( +\w+\s*(?:final\b|\{|:[^:]))";
+    CLASS_MACRO = concat!(
+        r#"(?-u)(\b(?:class|struct|union)\s+)((?:(?:[A-Z_][A-Z\d_]+|\w+_[A-Z][A-Z\d_]+|\w+Export)(?:\([\w, ".]*\))?\s+){1,4})"#,
+        r"(\w+(?:::\w+)*(?:<[\w\s,:*&<>]{0,200}>)?\s*(?:final\b|\{|:[\w\s]))"
+    );
     PROTOTYPE_MACRO = r"(?m)(^[A-Za-z][^;{}#()]{0,200}\([^;{}#()]{0,600}\)\s+)([A-Z_][A-Z\d_]+(?:\([\w, ]*\))?)(;)";
 }
 
@@ -46,6 +49,8 @@ pub(super) const C: Language = Language {
         "preproc_else",
         "preproc_elif",
     ],
+    inner: &[("enumerator", SymbolKind::Value), ("field_declaration", SymbolKind::Value)],
+    inner_names: |site, _| names(site, SymbolKind::Value),
     masked,
     names,
     owner,
@@ -65,8 +70,14 @@ pub(super) const CPP: Language = Language {
 };
 
 fn masked(text: &str) -> Cow<'_, str> {
-    let blank =
-        |found: &Captures<'_>| format!("{}{}{}", &found[1], " ".repeat(found[2].len()), &found[3]);
+    let blank = |found: &Captures<'_>| {
+        // In `class DB final {`, the capitals are the name.
+        if found[3].split(|c: char| !c.is_alphanumeric() && c != '_').next() == Some("final") {
+            return found[0].to_owned();
+        }
+        let spaces = found[2].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' });
+        format!("{}{}{}", &found[1], spaces.collect::<String>(), &found[3])
+    };
     PROTOTYPE_MACRO.replace_all(&CLASS_MACRO.replace_all(text, blank), blank).into_owned().into()
 }
 

@@ -22,6 +22,7 @@ pub(super) const CSHARP: Language = Language {
         ("event_field_declaration", SymbolKind::Value),
         ("namespace_declaration", SymbolKind::Module),
     ],
+    inner: &[("enum_member_declaration", SymbolKind::Value)],
     scopes: &[
         "declaration_list",
         "file_scoped_namespace_declaration",

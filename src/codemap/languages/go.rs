@@ -1,6 +1,9 @@
 //! Go.
 
+use tree_sitter::Node;
+
 use super::{Family, Language, type_name};
+use crate::codemap::outline::syntax::{child_of_kind, children};
 use crate::codemap::outline::{Clue, SymbolKind};
 
 pub(super) const GO: Language = Language {
@@ -31,14 +34,36 @@ pub(super) const GO: Language = Language {
             },
         )
     },
+    inner: &[("field_declaration", SymbolKind::Value)],
+    // A struct has the methods of those that it embeds.
+    bases: |node, _| {
+        let body = node.child_by_field_name("type");
+        let list = body.map(|body| child_of_kind(body, "field_declaration_list").unwrap_or(body));
+        let members = list.map(children).unwrap_or_default().into_iter();
+        let embedded = members.filter(|member| member.child_by_field_name("name").is_none());
+        embedded.map(|member| member.byte_range()).collect()
+    },
     owner: |site| type_name(site.syntax.field(site.node, "receiver")),
     is_exported: |_, name| name.starts_with(char::is_uppercase),
     clues: |syntax, _| {
         let specs = syntax.nodes(|node| {
             node.kind() == "source_file" || node.is_error() || node.kind().starts_with("import_")
         });
-        let paths = specs.filter_map(|spec| spec.child_by_field_name("path"));
-        paths.map(|path| Clue::Named(syntax.unquoted(path).to_owned())).collect()
+        let clues = |spec: Node<'_>| {
+            let path = syntax.unquoted(spec.child_by_field_name("path")?);
+            let local = match syntax.field(spec, "name") {
+                "." => "*",
+                "" => path.rsplit('/').find(|part| !is_version(part))?,
+                alias => alias,
+            };
+            let package = Clue::Named(path.to_owned());
+            Some([Clue::binds(local, None, package.clone()), package])
+        };
+        specs.filter_map(clues).flatten().collect()
     },
     ..Language::usual(|| tree_sitter_go::LANGUAGE.into(), Family::Go)
 };
+
+fn is_version(part: &str) -> bool {
+    part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok())
+}

@@ -17,6 +17,7 @@ pub(super) const JAVA: Language = Language {
         ("field_declaration", SymbolKind::Value),
         ("constant_declaration", SymbolKind::Value),
     ],
+    inner: &[("enum_constant", SymbolKind::Value)],
     scopes: &["class_body", "interface_body", "enum_body", "enum_body_declarations"],
     names,
     is_exported: |site, _| !site.has("private"),

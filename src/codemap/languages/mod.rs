@@ -9,17 +9,21 @@ mod python;
 mod ruby;
 mod rust;
 pub(super) mod rust_paths;
+mod script_imports;
+mod script_members;
 mod typescript;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use tree_sitter::Node;
 
 use super::outline::syntax::{Syntax, fields};
 use super::outline::{Clue, Definition, Site, SymbolKind, Visibility};
+use crate::paths;
 
 /// The name of each thing that one node defines.
-type Names<'a> = Vec<(Node<'a>, SymbolKind)>;
+pub(super) type Names<'a> = Vec<(Node<'a>, SymbolKind)>;
 
 pub(super) struct Language {
     pub(super) extensions: &'static [&'static str],
@@ -32,6 +36,11 @@ pub(super) struct Language {
     /// The kinds of node to look inside, beside types and modules.
     pub(super) scopes: &'static [&'static str],
     pub(super) names: for<'a> fn(&Site<'a>, SymbolKind) -> Names<'a>,
+    /// The kinds of node that define what the index leaves out, such as fields and enum members.
+    pub(super) inner: &'static [(&'static str, SymbolKind)],
+    pub(super) inner_names: for<'a> fn(&Site<'a>, SymbolKind) -> Names<'a>,
+    /// The bytes in which a type names its bases, given the one at which its own name ends.
+    pub(super) bases: fn(Node<'_>, usize) -> Vec<Range<usize>>,
     /// The type that a node defines things for, where it does not stand inside that type.
     pub(super) owner: for<'a> fn(&Site<'a>) -> Option<&'a str>,
     /// What holds at the top of a file.
@@ -102,6 +111,12 @@ impl Language {
             definitions: &[],
             scopes: &[],
             names: by_name_field,
+            inner: &[],
+            inner_names: by_name_field,
+            bases: |node, name_end| {
+                let body = node.child_by_field_name("body");
+                Vec::from_iter(body.map(|body| name_end..body.start_byte()))
+            },
             owner: |_| None,
             visibility: Visibility::Public,
             section: |_| None,
@@ -117,6 +132,11 @@ impl Language {
 }
 
 impl Family {
+    /// Whether functions of one name are told apart by their parameters.
+    pub(super) fn has_overloads(self) -> bool {
+        matches!(self, Self::C | Self::CSharp | Self::Java)
+    }
+
     pub(crate) fn of(path: &str) -> Option<Self> {
         Language::of(path).map(|language| language.family)
     }
@@ -124,6 +144,14 @@ impl Family {
 
 fn by_name_field<'a>(site: &Site<'a>, kind: SymbolKind) -> Names<'a> {
     fields(site.node, "name").into_iter().map(|name| (name, kind)).collect()
+}
+
+/// The name by which a file is imported: `cart` for `cart.py`, and for `cart/index.ts`.
+pub(super) fn module_name(path: &str) -> &str {
+    match paths::stem(path) {
+        "__init__" | "index" | "mod" => paths::stem(paths::directory(path)),
+        name => name,
+    }
 }
 
 /// `Cache` in `&mut crate::Cache<K>` and in `(c *Cache[K])`.

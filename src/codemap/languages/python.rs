@@ -31,6 +31,12 @@ pub(super) const PYTHON: Language = Language {
         "with_statement",
     ],
     names,
+    inner: &[("assignment", SymbolKind::Value)],
+    inner_names: |site, kind| {
+        let target = site.node.child_by_field_name("left");
+        let own = target.filter(|&left| site.syntax.field(left, "object") == "self");
+        Vec::from_iter(own.and_then(|left| Some((left.child_by_field_name("attribute")?, kind))))
+    },
     is_exported: |site, name| {
         !name.starts_with('_') || (site.is_member() && matches!(name, "__init__" | "__call__"))
     },
@@ -75,8 +81,17 @@ fn clues(syntax: &Syntax<'_>, _: &[Definition]) -> Vec<Clue> {
     let mut clues = Vec::new();
     for statement in syntax.holding(&["import"]) {
         let names = || fields(statement, "name").into_iter().map(dotted);
+        let entries = || {
+            let alias = |entry: Node<'_>| Some(syntax.text(entry.child_by_field_name("alias")?));
+            fields(statement, "name").into_iter().map(move |entry| (dotted(entry), alias(entry)))
+        };
         if statement.kind() == "import_statement" {
             clues.extend(names().map(Clue::Named));
+            clues.extend(entries().map(|(module, alias)| {
+                // `import a.b` is used as `a.b.c`, and it is `b` that holds `c`.
+                let local = alias.or(module.rsplit('.').next()).unwrap_or_default();
+                Clue::binds(local, None, Clue::Named(module.clone()))
+            }));
         } else if statement.kind() == "future_import_statement" {
             clues.push(Clue::Named("__future__".to_owned()));
         } else if let Some(module) = statement
@@ -84,10 +99,12 @@ fn clues(syntax: &Syntax<'_>, _: &[Definition]) -> Vec<Clue> {
             .map(dotted)
             .filter(|module| module.len() <= MAX_MODULE_BYTES)
         {
-            let star = names().next().is_none().then(|| "*".to_owned());
-            clues.extend(
-                names().chain(star).map(|name| Clue::From { module: module.clone(), name }),
-            );
+            let star = names().next().is_none().then(|| ("*".to_owned(), None));
+            for (name, alias) in entries().chain(star) {
+                let from = Clue::From { module: module.clone(), name: name.clone() };
+                clues
+                    .extend([Clue::binds(alias.unwrap_or(&name), Some(&name), from.clone()), from]);
+            }
         }
     }
     clues

@@ -18,6 +18,16 @@ pub(super) const RUBY: Language = Language {
     ],
     scopes: &["body_statement", "singleton_class", "if", "unless", "then", "else", "begin"],
     names,
+    inner: &[("assignment", SymbolKind::Value)],
+    inner_names: |site, kind| {
+        let target = site.node.child_by_field_name("left");
+        Vec::from_iter(
+            target.filter(|left| left.kind() == "instance_variable").map(|left| (left, kind)),
+        )
+    },
+    bases: |node, _| {
+        Vec::from_iter(node.child_by_field_name("superclass").map(|base| base.byte_range()))
+    },
     section: |site| match (site.node.kind(), site.text(site.node)) {
         ("identifier", "private") => Some(Visibility::PrivateMethods),
         ("identifier", "public" | "protected") | ("class" | "module", "class" | "module") => {

@@ -19,6 +19,7 @@ pub(super) const RUST: Language = Language {
         ("mod_item", SymbolKind::Module),
         ("macro_definition", SymbolKind::Macro),
     ],
+    inner: &[("field_declaration", SymbolKind::Value), ("enum_variant", SymbolKind::Value)],
     scopes: &["declaration_list", "impl_item", "foreign_mod_item"],
     owner: |site| {
         (site.node.kind() == "impl_item")

@@ -114,6 +114,7 @@ impl<'a> Reader<'a> {
                 [before, end @ ("," | "}" | ";")] => {
                     if !matches!(before, "," | "{" | "}") {
                         self.path(&path);
+                        self.bind(&path, alias);
                         if let Some(name) =
                             alias.take().or(path.last().copied()).filter(|_| before != "*")
                         {
@@ -134,6 +135,13 @@ impl<'a> Reader<'a> {
             }
         }
         tokens.len()
+    }
+
+    fn bind(&mut self, path: &[&str], alias: Option<&str>) {
+        if let Some(&name) = path.last().filter(|_| self.wanted.is_none()) {
+            let from = Clue::Path { scope: self.scope(), path: path.join("::") };
+            self.clues.push(Clue::binds(alias.unwrap_or(name), Some(name), from));
+        }
     }
 
     fn path(&mut self, segments: &[&'a str]) {

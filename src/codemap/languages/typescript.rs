@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::{Family, Language, Names, by_name_field};
-use crate::codemap::outline::syntax::{Syntax, child_of_kind, children, is_comment, is_name};
-use crate::codemap::outline::{Clue, Definition, Site, Symbol, SymbolKind, Visibility};
+use super::{Family, Language, Names, by_name_field, script_imports, script_members};
+use crate::codemap::outline::syntax::{Syntax, child_of_kind, children, is_name};
+use crate::codemap::outline::{Definition, Site, Symbol, SymbolKind, Visibility};
 
 pub(super) const TYPESCRIPT: Language = Language {
     extensions: &["ts", "mts", "cts"],
@@ -38,6 +38,16 @@ pub(super) const TYPESCRIPT: Language = Language {
         "interface_body",
     ],
     names,
+    inner: &[
+        ("assignment_expression", SymbolKind::Value),
+        ("pair", SymbolKind::Method),
+        ("field_definition", SymbolKind::Value),
+        ("enum_assignment", SymbolKind::Value),
+        ("required_parameter", SymbolKind::Value),
+        ("function_expression", SymbolKind::Function),
+    ],
+    inner_names: script_members::names,
+    owner: script_members::owner,
     visibility: Visibility::Private,
     section: |site| match site.node.kind() {
         "export" | "declare" | "class_body" | "interface_body" => Some(Visibility::Public),
@@ -46,7 +56,7 @@ pub(super) const TYPESCRIPT: Language = Language {
     },
     is_exported: |site, name| !name.starts_with('#') && !site.has("private"),
     export_lists,
-    clues,
+    clues: |syntax, _| script_imports::clues(syntax),
     is_header: |syntax, node| {
         node.kind() == "hash_bang_line" || syntax.text(node).get(1..5) == Some("use ")
     },
@@ -193,25 +203,4 @@ fn exports<'a>(syntax: &Syntax<'_>, statement: Node<'a>) -> Vec<Export<'a>> {
         is_whole || matches!(syntax.field(target, "object"), "exports" | "module.exports")
     });
     name.map(|name| Export { name, value: Some(value), shown: statement }).into_iter().collect()
-}
-
-fn clues(syntax: &Syntax<'_>, _: &[Definition]) -> Vec<Clue> {
-    let clue = |node: Node<'_>| {
-        if is_comment(node) {
-            let attributes = syntax.text(node).strip_prefix("/// <reference path=")?;
-            return Some(Clue::Beside(attributes.split(['"', '\'']).nth(1)?.to_owned()));
-        }
-        let is_call =
-            matches!(syntax.field(node, "function"), "require" | "import" | "require.resolve");
-        let argument = || {
-            children(node.child_by_field_name("arguments")?)
-                .into_iter()
-                .find(|&each| each.is_named() && !is_comment(each))
-        };
-        let source = if is_call { argument() } else { node.child_by_field_name("source") };
-        source
-            .filter(|source| source.kind().ends_with("string"))
-            .map(|source| Clue::Named(syntax.unquoted(source).to_owned()))
-    };
-    syntax.holding(&["import", "from", "require", "<reference"]).filter_map(clue).collect()
 }

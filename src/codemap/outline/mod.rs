@@ -1,6 +1,8 @@
 //! What one file says, apart from any other: its summary, its symbols and its clues to imports.
 
+pub(super) mod facts;
 mod summary;
+mod survey;
 mod symbol;
 pub(super) mod syntax;
 mod walk;
@@ -45,6 +47,9 @@ pub(super) enum Clue {
     Declares { namespace: String, name: String },
     /// A name that may be a type's, with or without its namespace.
     Mentions(String),
+    /// A name that an import brings in, which is `*` for all of them. It stands for `name` in the
+    /// module, or with no `name` for the module itself.
+    Binds { local: String, name: Option<String>, from: Box<Clue> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -65,13 +70,29 @@ pub(crate) struct Definition {
     pub(super) name_at: usize,
 }
 
+impl Clue {
+    pub(super) fn binds(local: &str, name: Option<&str>, from: Self) -> Self {
+        Self::Binds { local: local.to_owned(), name: name.map(str::to_owned), from: Box::new(from) }
+    }
+}
+
 impl Outline {
     pub(super) fn of(text: &str, language: &Language) -> Self {
-        let Some(syntax) = Syntax::parse(text, language) else { return Self::default() };
-        let definitions = definitions(&syntax, language);
+        Syntax::parse(text, language)
+            .map(|syntax| Self::read(&syntax, language))
+            .unwrap_or_default()
+    }
+
+    pub(super) fn with_facts(text: &str, language: &Language) -> (Self, facts::Facts) {
+        let both = |syntax| (Self::read(&syntax, language), survey::facts(&syntax, language));
+        Syntax::parse(text, language).map(both).unwrap_or_default()
+    }
+
+    fn read(syntax: &Syntax<'_>, language: &Language) -> Self {
+        let definitions = definitions(syntax, language);
         Self {
-            summary: redact(&summary::of(&syntax, language, &definitions)),
-            clues: (language.clues)(&syntax, &definitions).into_iter().collect(),
+            summary: redact(&summary::of(syntax, language, &definitions)),
+            clues: (language.clues)(syntax, &definitions).into_iter().collect(),
             symbols: definitions
                 .into_iter()
                 .filter(|each| each.exported)

@@ -77,7 +77,11 @@ impl SymbolKind {
         matches!(self, Self::Class | Self::Interface | Self::Enum | Self::Type)
     }
 
-    pub(super) fn has_members(self) -> bool {
+    pub(crate) fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method | Self::Macro)
+    }
+
+    pub(crate) fn has_members(self) -> bool {
         matches!(self, Self::Class | Self::Interface | Self::Enum | Self::Module)
     }
 }

@@ -7,7 +7,7 @@ use super::syntax::{Syntax, children, is_comment};
 use super::{Definition, Symbol, SymbolKind};
 use crate::codemap::languages::Language;
 
-const MAX_NAME_BYTES: usize = 200;
+pub(super) const MAX_NAME_BYTES: usize = 200;
 const MAX_MODIFIERS: u32 = 16;
 
 /// Far enough to hold any signature that is kept whole, however it is indented.
@@ -44,6 +44,16 @@ pub(in crate::codemap) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    /// For a walk that does not ask what is exported.
+    pub(super) fn anywhere(
+        syntax: &'a Syntax<'a>,
+        node: Node<'a>,
+        outer: Node<'a>,
+        owner: Option<(&'a str, SymbolKind)>,
+    ) -> Self {
+        Self { syntax, node, outer, owner, visibility: Visibility::Private, is_reachable: false }
+    }
+
     pub(in crate::codemap) fn text(&self, node: Node<'_>) -> &'a str {
         self.syntax.text(node)
     }

@@ -58,10 +58,13 @@ impl<T> Deref for Admitted<T> {
 
 pub(crate) fn admit<T: FileText>(file: T) -> Result<Admitted<T>, Withheld> {
     file.paths().try_for_each(|path| by_name(path, file.origin()))?;
-    if file.openings().any(credentials::opens_a_key) {
-        return Err(Withheld::Credentials);
-    }
+    file.openings().try_for_each(by_opening)?;
     Ok(Admitted(file))
+}
+
+/// What is left of [`admit`] for a file that [`by_name`] lets through.
+pub(super) fn by_opening(text: &str) -> Result<(), Withheld> {
+    if credentials::opens_a_key(text) { Err(Withheld::Credentials) } else { Ok(()) }
 }
 
 /// As much of [`admit`] as can be said without reading the file.

@@ -44,7 +44,17 @@ impl Review {
         if parts.len() > MAX_PARTS {
             return Err(Kind::TooManyParts(MAX_PARTS).into());
         }
-        Ok((1..).zip(&parts).map(|(nth, part)| self.material(part, nth, parts.len())).collect())
+        let changed: Vec<_> = parts.iter().map(|part| self.changed(part)).collect();
+        let gather = |map| context::gather(map, &changed, &self.rules.settings);
+        let mut contexts = self.map.iter().flat_map(gather);
+        let material = |(nth, part)| self.material(part, contexts.next(), nth, parts.len());
+        Ok((1..).zip(&parts).map(material).collect())
+    }
+
+    fn changed(&self, part: &Part) -> Vec<context::Changed<'_>> {
+        part.iter()
+            .map(|&(at, _)| (&*self.change.files[at], self.change.before[at].as_deref()))
+            .collect()
     }
 
     pub(super) fn instructions(&self) -> &'static str {
@@ -106,19 +116,8 @@ impl Review {
         parts
     }
 
-    fn material(&self, part: &Part, nth: usize, total: usize) -> Redacted {
-        let files: Vec<context::Changed<'_>> = part
-            .iter()
-            .map(|&(at, _)| (&*self.change.files[at], self.change.before[at].as_deref()))
-            .collect();
-        let context = self.map.as_ref().map(|map| {
-            context::gather(
-                map,
-                &files,
-                self.rules.settings.context_token_budget,
-                self.rules.settings.context_snippets,
-            )
-        });
+    fn material(&self, part: &Part, context: Option<String>, nth: usize, total: usize) -> Redacted {
+        let files = self.changed(part);
         let known = self
             .certain
             .iter()

@@ -1,0 +1,239 @@
+//! Follows a use of a name to its definition: through scopes, imports and receivers.
+
+use super::{Item, Mention, Version};
+use crate::codemap::SymbolKind;
+use crate::codemap::languages::{Family, module_name};
+use crate::codemap::outline::facts::{Form, Receiver};
+
+/// How many steps one look-up may take. Imports and bases can run in circles.
+const MAX_STEPS: usize = 120;
+
+/// Where a name has more definitions than this, it alone says nothing.
+const MAX_NAMESAKES: usize = 3;
+
+/// How a use is known to be of a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Proof {
+    Resolved,
+    /// It is of a method that the definition implements.
+    Interface,
+    /// The receiver's type is unknown, and no other definition nearby has the name.
+    Name,
+}
+
+pub(super) enum Meaning<'g> {
+    /// Never none. Overloads make several.
+    Items(Vec<Item<'g>>),
+    Module(Vec<Version<'g>>),
+    /// It comes from outside the repository.
+    Foreign,
+    Unknown,
+}
+
+impl<'g> Meaning<'g> {
+    pub(super) fn of(items: impl Iterator<Item = Item<'g>>) -> Self {
+        let items: Vec<_> = items.collect();
+        if items.is_empty() { Self::Unknown } else { Self::Items(items) }
+    }
+
+    pub(super) fn or_else(self, next: impl FnOnce() -> Self) -> Self {
+        if matches!(self, Self::Unknown) { next() } else { self }
+    }
+
+    pub(super) fn items(self) -> Vec<Item<'g>> {
+        if let Self::Items(items) = self { items } else { Vec::new() }
+    }
+}
+
+pub(super) struct Lookup {
+    steps: std::ops::Range<usize>,
+    pub(super) proof: Proof,
+}
+
+impl<'g> Mention<'g> {
+    /// What it names after the change, if that is in the repository.
+    pub(crate) fn definitions(self) -> (Vec<Item<'g>>, Proof) {
+        let mut lookup = Lookup::new();
+        let mut items = match lookup.meaning(self) {
+            Meaning::Module(files) if self.is_call() => lookup.default_export(&files, self.name()),
+            meaning => meaning,
+        }
+        .items();
+        let fits = |item: &Item<'_>| matches!(self.facts.form, Form::Call(count) if count as usize == item.span().parameters.len());
+        if self.file.family().has_overloads() && items.iter().any(fits) {
+            items.retain(fits);
+        }
+        (items, lookup.proof)
+    }
+}
+
+impl Lookup {
+    pub(super) fn new() -> Self {
+        Self { steps: 0..MAX_STEPS, proof: Proof::Resolved }
+    }
+
+    pub(super) fn is_spent(&mut self) -> bool {
+        self.steps.next().is_none()
+    }
+
+    pub(super) fn meaning<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
+        match mention.facts.receiver {
+            _ if self.is_spent() => Meaning::Unknown,
+            Receiver::None => self.bare(mention),
+            _ => self.member(mention),
+        }
+    }
+
+    fn bare<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
+        let (file, name) = (mention.file, mention.name());
+        let around: Vec<Item<'g>> = file.holding(mention.line()).collect();
+        let is_nested_here = |item: &Item<'g>| {
+            item.within().is_some_and(|outer| {
+                // A class's body sees its own names, but in Python its methods do not.
+                let is_open = outer.kind().is_callable() && !item.is_member();
+                (is_open && around.contains(&outer))
+                    || (around.get(1) == Some(&outer)
+                        && around[0].kind() == SymbolKind::Value
+                        && file.family() == Family::Python)
+            })
+        };
+        let implies_this =
+            matches!(file.family(), Family::C | Family::CSharp | Family::Java | Family::Ruby);
+        Meaning::of(file.named(name).filter(is_nested_here))
+            .or_else(|| if implies_this { self.own_member(mention) } else { Meaning::Unknown })
+            .or_else(|| self.in_file(file, name))
+            .or_else(|| if is_handed_on(mention) { self.guess(mention) } else { Meaning::Unknown })
+    }
+
+    /// What a name means at the top of a file.
+    pub(super) fn in_file<'g>(&mut self, file: Version<'g>, name: &str) -> Meaning<'g> {
+        if self.is_spent() {
+            return Meaning::Unknown;
+        }
+        let mut is_foreign = false;
+        for binding in file.unit().bindings.get(name).into_iter().flatten() {
+            is_foreign |= binding.targets.is_empty();
+            let targets = binding.targets.iter().map(|&id| file.other(id));
+            let targets: Vec<_> = targets.filter(|&target| target != file).collect();
+            let found = match binding.name {
+                _ if targets.is_empty() => continue,
+                None => Meaning::Module(targets),
+                Some(name) => self.in_module(&targets, name).or_else(|| {
+                    let is_module = module_name(targets[0].path()) == name;
+                    if is_module { Meaning::Module(targets) } else { Meaning::Unknown }
+                }),
+            };
+            if !matches!(found, Meaning::Unknown) {
+                return found;
+            }
+        }
+        // `const a = require("a")` is no definition.
+        if is_foreign && file.family() == Family::Node {
+            return Meaning::Foreign;
+        }
+        Meaning::of(file.package().into_iter().flat_map(|file| file.named(name)).filter(is_at_top))
+            .or_else(|| if is_foreign { Meaning::Foreign } else { Meaning::Unknown })
+            .or_else(|| self.through_wildcards(file, name))
+    }
+
+    pub(super) fn in_module<'g>(&mut self, files: &[Version<'g>], name: &str) -> Meaning<'g> {
+        // Any file of a Go package has the names of all.
+        let mut files = files.iter().take(MAX_NAMESAKES);
+        let found = files.find_map(|&file| {
+            Some(self.in_file(file, name)).filter(|found| !matches!(found, Meaning::Unknown))
+        });
+        found.unwrap_or(Meaning::Unknown)
+    }
+
+    fn through_wildcards<'g>(&mut self, file: Version<'g>, name: &str) -> Meaning<'g> {
+        let imported = || file.unit().imports.iter().flat_map(|&id| file.other(id).named(name));
+        let anywhere = || {
+            let all = file.graph.all_named(name);
+            let few =
+                all.take(4 * MAX_NAMESAKES).filter(|item| item.file.family() == file.family());
+            let few: Vec<_> =
+                few.filter(|item| is_at_top(item) || item.kind().has_members()).collect();
+            Meaning::of(Some(few).filter(|few| few.len() <= MAX_NAMESAKES).into_iter().flatten())
+        };
+        match file.family() {
+            // Static imports bring in members.
+            Family::CSharp | Family::Java => {
+                Meaning::of(imported().filter(|item| item.kind().is_type()))
+                    .or_else(|| Meaning::of(file.named(name).filter(|item| item.kind().is_type())))
+                    .or_else(|| Meaning::of(imported()))
+            }
+            // A program has one space of names, and a header only announces what is in it.
+            Family::C | Family::Ruby => {
+                anywhere().or_else(|| Meaning::of(imported().filter(is_at_top)))
+            }
+            Family::Go | Family::Node | Family::Python | Family::Rust => {
+                let wildcards = file.unit().bindings.get("*").into_iter().flatten();
+                let targets = wildcards.flat_map(|binding| &binding.targets);
+                let targets: Vec<_> =
+                    targets.map(|&id| file.other(id)).filter(|&target| target != file).collect();
+                let mut found =
+                    Meaning::of(targets.iter().flat_map(|file| file.named(name)).filter(is_at_top));
+                for target in targets {
+                    found = found.or_else(|| self.in_file(target, name));
+                }
+                found
+            }
+        }
+    }
+
+    /// What a script's module stands for, when it is imported whole under this name.
+    pub(super) fn default_export<'g>(&mut self, files: &[Version<'g>], local: &str) -> Meaning<'g> {
+        self.in_module(files, local).or_else(|| {
+            let key = |name: &str| name.replace(['-', '_'], "").to_lowercase();
+            let is_its_files =
+                |item: &Item<'_>| key(item.name()) == key(module_name(item.file.path()));
+            let scripts = files.iter().filter(|file| file.family() == Family::Node);
+            Meaning::of(
+                scripts.flat_map(|file| file.items()).filter(is_at_top).filter(is_its_files),
+            )
+        })
+    }
+
+    /// For a member of a receiver whose type is unknown.
+    pub(super) fn guess<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
+        let (file, name) = (mention.file, mention.name());
+        let is_test = file.is_test_at(mention.line());
+        let fits = |item: &Item<'g>| {
+            (item.is_member() || is_handed_on(mention))
+                && item.file.family() == file.family()
+                && !(mention.is_write() && item.kind().is_callable())
+                && (is_test || !item.is_test())
+        };
+        let few = |items: &mut dyn Iterator<Item = Item<'g>>| {
+            let mut items: Vec<_> = items.filter(fits).take(MAX_NAMESAKES + 1).collect();
+            items.sort_by_key(|item| !file.sees(item.file));
+            Meaning::of(Some(items).filter(|few| few.len() <= MAX_NAMESAKES).into_iter().flatten())
+        };
+        let imported = file.unit().imports.iter().map(|&id| file.other(id));
+        let found = few(&mut file.graph.all_named(name).filter(|_| is_distinctive(name)))
+            .or_else(|| few(&mut file.package().into_iter().flat_map(|file| file.named(name))))
+            .or_else(|| few(&mut imported.flat_map(|file| file.named(name))));
+        if matches!(found, Meaning::Items(_)) {
+            self.proof = Proof::Name;
+        }
+        found
+    }
+}
+
+/// Scripts pass functions around in objects, under their own names.
+fn is_handed_on(mention: Mention<'_>) -> bool {
+    mention.is_call() && mention.file.family() == Family::Node && is_distinctive(mention.name())
+}
+
+fn is_at_top(item: &Item<'_>) -> bool {
+    // A script may be one nameless function, and a C enum's members need no prefix.
+    !item.is_member()
+        && item.within().is_none_or(|outer| !outer.kind().is_callable() || outer.name().is_empty())
+}
+
+/// Whether it is made of several words, as the members of standard libraries seldom are.
+pub(super) fn is_distinctive(name: &str) -> bool {
+    let rest = name.trim_matches('_').get(1..).unwrap_or_default();
+    name.len() >= 7
+        && (name.starts_with('_') || rest.contains(|c: char| c == '_' || c.is_uppercase()))
+}

@@ -1,0 +1,226 @@
+//! Works out a receiver's type, and finds a member in it or in its bases.
+
+use super::lookup::{Lookup, Meaning, is_distinctive};
+use super::{Item, Mention, Version};
+use crate::codemap::SymbolKind;
+use crate::codemap::languages::{Family, module_name};
+use crate::codemap::outline::facts::Receiver;
+use crate::paths;
+
+/// Methods that give their receiver, or what it wraps.
+const PASSING: [&str; 12] = [
+    "unwrap",
+    "expect",
+    "clone",
+    "as_ref",
+    "as_mut",
+    "as_deref",
+    "borrow",
+    "borrow_mut",
+    "lock",
+    "to_owned",
+    "new",
+    "default",
+];
+
+/// A type, or a script's object, by its name and the file that defines it or adds to it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Type<'g> {
+    pub(super) name: &'g str,
+    pub(super) file: Version<'g>,
+}
+
+enum Holder<'g> {
+    Type(Type<'g>),
+    Module(Vec<Version<'g>>),
+    Foreign,
+    Unknown,
+}
+
+impl<'g> Type<'g> {
+    pub(super) fn of(item: Item<'g>) -> Self {
+        Self { name: item.name(), file: item.file }
+    }
+
+    /// Its own members of this name.
+    fn members(self, name: &str) -> Meaning<'g> {
+        let is_own = |item: &Item<'g>| item.owner() == Some(self.name);
+        let is_added_elsewhere = |item: &Item<'g>| {
+            let is_beside =
+                paths::directory(item.file.path()) == paths::directory(self.file.path());
+            item.within().is_none_or(|outer| outer.kind() == SymbolKind::Module)
+                && item.file.family() == self.file.family()
+                && (item.file.sees(self.file) || is_beside)
+                && !item.file.named(self.name).any(|other| other.kind().is_type())
+        };
+        let elsewhere = self.file.graph.all_named(name).filter(|item| item.file != self.file);
+        let is_open =
+            matches!(self.file.family(), Family::C | Family::Go | Family::Node | Family::Rust);
+        let added = is_open.then(|| elsewhere.filter(is_own).filter(is_added_elsewhere));
+        Meaning::of(self.file.named(name).filter(is_own).chain(added.into_iter().flatten()))
+    }
+}
+
+impl Lookup {
+    /// For a use that has a receiver.
+    pub(super) fn member<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
+        let name = mention.name();
+        match self.receiver(mention) {
+            Holder::Type(holder) => self.inherited(holder, name).or_else(|| {
+                // A mixin, a subclass or a trait may give it.
+                let is_own = mention.facts.receiver == Receiver::Own;
+                if is_own || is_distinctive(name) { self.guess(mention) } else { Meaning::Unknown }
+            }),
+            Holder::Module(files) => self.in_module(&files, name).or_else(|| {
+                let within = files.iter().flat_map(|file| file.named(name));
+                Meaning::of(within.filter(|item| item.file.family() == Family::Node))
+            }),
+            Holder::Foreign => Meaning::Foreign,
+            Holder::Unknown => self.guess(mention),
+        }
+    }
+
+    /// For a bare name, where `this` need not be written. Inner types see the outer ones' members.
+    pub(super) fn own_member<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
+        let mut found = Meaning::Unknown;
+        for item in mention.file.holding(mention.line()) {
+            if let Some(holder) = self.owner(item).filter(|holder| holder.name != mention.name()) {
+                found = found.or_else(|| self.inherited(holder, mention.name()));
+            }
+        }
+        found
+    }
+
+    /// The type that a member belongs to.
+    pub(super) fn owner<'g>(&mut self, member: Item<'g>) -> Option<Type<'g>> {
+        let name = member.owner()?;
+        let here = Type { name, file: member.file.other(member.file.unit().home) };
+        if here.file.named(name).any(|item| item.kind().has_members()) {
+            return Some(here);
+        }
+        Some(self.in_file(member.file, name).items().first().copied().map_or(here, Type::of))
+    }
+
+    pub(super) fn inherited<'g>(&mut self, holder: Type<'g>, name: &str) -> Meaning<'g> {
+        holder.members(name).or_else(|| {
+            let mut found = Meaning::Unknown;
+            for base in self.bases(holder) {
+                found = found.or_else(|| self.inherited(base, name));
+            }
+            found
+        })
+    }
+
+    /// Those that are in the repository.
+    pub(super) fn bases<'g>(&mut self, holder: Type<'g>) -> Vec<Type<'g>> {
+        let written = holder.file.named(holder.name).filter(|item| item.kind().has_members());
+        let written: Vec<_> = written.flat_map(Item::bases).collect();
+        written
+            .into_iter()
+            .filter_map(|base| self.base(base))
+            .filter(|&base| base != holder)
+            .collect()
+    }
+
+    pub(super) fn base<'g>(&mut self, written: Mention<'g>) -> Option<Type<'g>> {
+        let (file, name) = (written.file, written.name());
+        // A base is not looked for among the members of the type that names it.
+        let meaning = match written.facts.receiver {
+            Receiver::None => self.in_file(file, name).or_else(|| Meaning::of(file.named(name))),
+            _ => self.meaning(written),
+        };
+        let meaning = match meaning {
+            Meaning::Module(files) => self.default_export(&files, name),
+            meaning => meaning,
+        };
+        meaning.items().into_iter().find(|item| item.kind().has_members()).map(Type::of)
+    }
+
+    fn receiver<'g>(&mut self, mention: Mention<'g>) -> Holder<'g> {
+        match mention.facts.receiver {
+            Receiver::Own => self.own_type(mention),
+            Receiver::Use(id) => {
+                mention.file.mention(id).map_or(Holder::Unknown, |of| self.value(of))
+            }
+            Receiver::None | Receiver::Unknown => Holder::Unknown,
+        }
+    }
+
+    fn own_type<'g>(&mut self, mention: Mention<'g>) -> Holder<'g> {
+        let mut around = mention.file.holding(mention.line());
+        around.find_map(|item| self.owner(item)).map_or(Holder::Unknown, Holder::Type)
+    }
+
+    /// What a use stands for, as something that has members.
+    fn value<'g>(&mut self, mention: Mention<'g>) -> Holder<'g> {
+        let (file, name) = (mention.file, mention.name());
+        let is_bare = mention.facts.receiver == Receiver::None;
+        if self.is_spent() {
+            return Holder::Unknown;
+        } else if name == "Self" {
+            return self.own_type(mention);
+        } else if name == "prototype" || (!is_bare && PASSING.contains(&name)) {
+            return self.receiver(mention);
+        } else if name == "super" && file.family() == Family::Python {
+            let Holder::Type(own) = self.own_type(mention) else { return Holder::Unknown };
+            return self.bases(own).first().copied().map_or(Holder::Foreign, Holder::Type);
+        }
+        let imported = || file.unit().imports.iter().map(|&id| file.other(id));
+        let modules: Vec<_> =
+            imported().filter(|other| module_name(other.path()) == name).collect();
+        let may_be_module =
+            !mention.is_call() && matches!(file.family(), Family::Python | Family::Rust);
+        match self.meaning(mention) {
+            Meaning::Items(items)
+                if items[0].kind() == SymbolKind::Module
+                    && modules.is_empty()
+                    && file.family() != Family::Ruby =>
+            {
+                Holder::Module(items.iter().map(|item| item.file).collect())
+            }
+            Meaning::Items(items)
+                if !(may_be_module
+                    && !modules.is_empty()
+                    && items[0].kind() != SymbolKind::Value) =>
+            {
+                self.given(items[0])
+            }
+            Meaning::Module(files) => match self.default_export(&files, name).items().first() {
+                Some(&item) if item.kind().is_type() && file.family() == Family::Node => {
+                    self.given(item)
+                }
+                _ => Holder::Module(files),
+            },
+            // What a library's function gives may well be the repository's own.
+            Meaning::Foreign if mention.is_call() && !name.starts_with(char::is_uppercase) => {
+                Holder::Unknown
+            }
+            Meaning::Foreign => Holder::Foreign,
+            _ if may_be_module && !modules.is_empty() => Holder::Module(modules),
+            _ if matches!(name, "crate" | "super") => Holder::Module(imported().collect()),
+            // One letter is a type parameter.
+            _ if is_bare
+                && name.len() > 1
+                && name.starts_with(char::is_uppercase)
+                && name != "Any" =>
+            {
+                Holder::Foreign
+            }
+            _ if is_bare && name == "std" => Holder::Foreign,
+            _ => Holder::Unknown,
+        }
+    }
+
+    /// A type itself, what a function returns, or what a variable holds.
+    fn given<'g>(&mut self, item: Item<'g>) -> Holder<'g> {
+        let named = item.span().gives.and_then(|id| item.file.mention(id));
+        let has_methods = || item.file.items().any(|member| member.owner() == Some(item.name()));
+        match named {
+            _ if item.kind().has_members() => Holder::Type(Type::of(item)),
+            _ if !item.is_member() && has_methods() => Holder::Type(Type::of(item)),
+            _ if item.is_constructor() => self.owner(item).map_or(Holder::Unknown, Holder::Type),
+            Some(named) => self.value(named),
+            None => Holder::Unknown,
+        }
+    }
+}

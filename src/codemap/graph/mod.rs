@@ -1,0 +1,156 @@
+//! Joins every file's facts, once, so that a name can be followed to its definition and back.
+
+mod item;
+mod kin;
+mod lookup;
+mod members;
+#[cfg(test)]
+mod tests;
+mod users;
+
+use std::collections::{BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use super::languages::{Family, Language};
+use super::outline::facts::Facts;
+use super::outline::{Clue, Outline};
+use super::{Before, Codemap, resolve};
+use crate::paths;
+pub(crate) use item::{Item, Mention, Version};
+pub(crate) use lookup::Proof;
+
+/// A place in [`Graph::units`].
+type UnitId = usize;
+
+/// A span, by its unit and its place there.
+type SpanId = (UnitId, usize);
+
+pub(crate) struct Graph<'a> {
+    /// The map's files in order, and then the earlier versions.
+    units: Vec<Unit<'a>>,
+    now: HashMap<&'a str, UnitId>,
+    earlier: HashMap<&'a str, UnitId>,
+    /// These three are of the map's files alone, and in their order.
+    defined: HashMap<&'a str, Vec<SpanId>>,
+    named_in: HashMap<&'a str, Vec<UnitId>>,
+    folders: HashMap<&'a str, Vec<UnitId>>,
+    /// The other names that imports give a name, or by its path what a script exports whole.
+    aliases: HashMap<&'a str, BTreeSet<&'a str>>,
+}
+
+/// One version of one file.
+struct Unit<'a> {
+    path: &'a str,
+    family: Family,
+    facts: &'a Facts,
+    /// For an earlier version, the present one if there is one. For any other, itself.
+    home: UnitId,
+    /// Sorted.
+    imports: Vec<UnitId>,
+    bindings: HashMap<&'a str, Vec<Binding<'a>>>,
+}
+
+/// What an import brings in. One with no targets leads outside the repository.
+struct Binding<'a> {
+    name: Option<&'a str>,
+    from: &'a Clue,
+    targets: Vec<UnitId>,
+}
+
+/// Changed files as they were, to follow the names on removed lines.
+pub(crate) struct Earlier<'a>(Vec<(&'a Before<'a>, Outline, Facts)>);
+
+impl<'a> Earlier<'a> {
+    pub(crate) fn parse(files: &'a [Before<'a>]) -> Self {
+        let parse = |file: &'a Before<'a>| {
+            let (outline, facts) = Outline::with_facts(file.text, Language::of(file.path)?);
+            Some((file, outline, facts))
+        };
+        Self(files.par_iter().filter_map(parse).collect())
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn new(map: &'a Codemap, earlier: &'a Earlier<'a>) -> Self {
+        let present = map.files.iter().map(|(path, file)| (path.as_str(), &file.parsed));
+        let now: HashMap<&str, UnitId> = map.paths().zip(0..).collect();
+        let versions = (present.clone().map(|(path, file)| (path, &file.outline, &file.facts)))
+            .chain(
+                earlier.0.iter().map(|(file, outline, facts)| {
+                    (file.now_at.unwrap_or(file.path), outline, facts)
+                }),
+            );
+        let (mut units, mut bound, mut clues) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, (path, outline, facts)) in versions.enumerate() {
+            let imports = map.files.get(path).into_iter().flat_map(|file| &file.imports);
+            units.push(Unit {
+                path,
+                facts,
+                // Only source is mapped or parsed.
+                family: Family::of(path).unwrap_or(Family::C),
+                home: now.get(path).copied().unwrap_or(id),
+                imports: imports.filter_map(|path| now.get(path.as_str()).copied()).collect(),
+                bindings: HashMap::new(),
+            });
+            for clue in &outline.clues {
+                if let Clue::Binds { local, name, from } = clue {
+                    bound.push((id, local.as_str(), name.as_deref()));
+                    clues.push((path, &**from));
+                }
+            }
+        }
+        let outlines = present.map(|(path, file)| (path, &file.outline));
+        let (followed, mut graph) = rayon::join(
+            || resolve::follow(outlines, &map.manifests, &clues),
+            || Self::indexing(units, now),
+        );
+        for (((id, local, name), (_, from)), targets) in bound.into_iter().zip(clues).zip(followed)
+        {
+            let whole = targets.first().copied().filter(|_| graph.units[id].family == Family::Node);
+            if let Some(name) = name.or(whole).filter(|&name| name != local) {
+                graph.aliases.entry(name).or_default().insert(local);
+            }
+            let targets = targets.iter().filter_map(|path| graph.now.get(path).copied()).collect();
+            graph.units[id].bindings.entry(local).or_default().push(Binding {
+                name,
+                from,
+                targets,
+            });
+        }
+        graph
+    }
+
+    fn indexing(units: Vec<Unit<'a>>, now: HashMap<&'a str, UnitId>) -> Self {
+        let (present, earlier) = units.split_at(now.len());
+        let earlier = earlier.iter().map(|unit| unit.path).zip(now.len()..).collect();
+        let (mut defined, mut named_in, mut folders) =
+            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        for (id, &Unit { path, facts, .. }) in present.iter().enumerate() {
+            folders.entry(paths::directory(path)).or_default().push(id);
+            for name in &facts.names {
+                named_in.entry(&**name).or_default().push(id);
+            }
+            for (at, span) in facts.spans.iter().enumerate() {
+                defined.entry(facts.name(span.name)).or_default().push((id, at));
+            }
+        }
+        Self { units, now, earlier, defined, named_in, folders, aliases: HashMap::new() }
+    }
+
+    /// A file after the change.
+    pub(crate) fn now(&self, path: &str) -> Option<Version<'_>> {
+        Some(Version { graph: self, id: *self.now.get(path)? })
+    }
+
+    /// A file before the change, by its last path.
+    pub(crate) fn earlier(&self, path: &str) -> Option<Version<'_>> {
+        Some(Version { graph: self, id: *self.earlier.get(path)? })
+    }
+
+    /// Every definition of a name, in any language.
+    fn all_named(&self, name: &str) -> impl ExactSizeIterator<Item = Item<'_>> + use<'_, 'a> {
+        let spans = self.defined.get(name).map_or(&[][..], Vec::as_slice);
+        spans.iter().map(|&(id, at)| Version { graph: self, id }.item(at))
+    }
+}

@@ -1,0 +1,158 @@
+//! All that a file defines and uses, exported or not. It is kept in the cache, and never in the index.
+//!
+//! A large repository has millions of uses, so each name is held once and all else is numbers.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::SymbolKind;
+
+/// A place in [`Facts::names`].
+pub(in crate::codemap) type NameId = u32;
+/// A place in [`Facts::uses`].
+pub(in crate::codemap) type UseId = u32;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(in crate::codemap) struct Facts {
+    pub(in crate::codemap) names: Vec<Box<str>>,
+    /// In reading order, so each comes after those that hold it.
+    pub(in crate::codemap) spans: Vec<Span>,
+    /// In reading order. Imports and local variables are not among them.
+    pub(in crate::codemap) uses: Vec<Use>,
+}
+
+/// A definition at any depth. Enum members and fields are values that have an owner.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(from = "SavedSpan", into = "SavedSpan")]
+pub(in crate::codemap) struct Span {
+    /// Empty for a function that has none.
+    pub(in crate::codemap) name: NameId,
+    pub(in crate::codemap) kind: SymbolKind,
+    /// The first line of the comments and annotations above it, its name's line, and its last.
+    pub(in crate::codemap) lines: [u32; 3],
+    /// The type that it is a member of.
+    pub(in crate::codemap) owner: Option<NameId>,
+    /// The span that it stands in.
+    pub(in crate::codemap) within: Option<u32>,
+    pub(in crate::codemap) parameters: Vec<NameId>,
+    /// What names its type, what it returns or what it is set to.
+    pub(in crate::codemap) gives: Option<UseId>,
+    /// What a type extends or implements. In Rust, the trait that a method is written for.
+    pub(in crate::codemap) bases: Vec<UseId>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(from = "[u32; 4]", into = "[u32; 4]")]
+pub(in crate::codemap) struct Use {
+    pub(in crate::codemap) name: NameId,
+    pub(in crate::codemap) line: u32,
+    pub(in crate::codemap) receiver: Receiver,
+    pub(in crate::codemap) form: Form,
+}
+
+/// What stands before a name's dot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::codemap) enum Receiver {
+    None,
+    /// `self` or `this`.
+    Own,
+    Unknown,
+    /// Another name. For a local variable, the one that gave it its type or its value.
+    Use(UseId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Read,
+    Write,
+    /// With this many arguments.
+    Call(u32),
+}
+
+impl Facts {
+    pub(in crate::codemap) fn name(&self, id: NameId) -> &str {
+        self.names.get(id as usize).map_or("", |name| name)
+    }
+
+    /// The places of the spans that hold a line, from the innermost outwards.
+    pub(in crate::codemap) fn holding(&self, line: usize) -> impl Iterator<Item = usize> {
+        let last = self.spans.partition_point(|span| *span.extent().start() <= line).checked_sub(1);
+        let outer =
+            |&at: &usize| Some(self.spans.get(at)?.within? as usize).filter(|&outer| outer < at);
+        std::iter::successors(last, outer)
+            .filter(move |&at| self.spans[at].extent().contains(&line))
+    }
+
+    /// The places of the uses on these lines.
+    pub(in crate::codemap) fn uses_on(
+        &self,
+        lines: &RangeInclusive<usize>,
+    ) -> std::ops::Range<usize> {
+        let before = |line: usize| self.uses.partition_point(|each| (each.line as usize) < line);
+        before(*lines.start())..before(lines.end().saturating_add(1))
+    }
+}
+
+impl Span {
+    pub(in crate::codemap) fn extent(&self) -> RangeInclusive<usize> {
+        self.lines[0] as usize..=self.lines[2] as usize
+    }
+}
+
+type SavedSpan = (
+    NameId,
+    SymbolKind,
+    [u32; 3],
+    Option<NameId>,
+    Option<u32>,
+    Vec<NameId>,
+    Option<UseId>,
+    Vec<UseId>,
+);
+
+impl From<SavedSpan> for Span {
+    fn from((name, kind, lines, owner, within, parameters, gives, bases): SavedSpan) -> Self {
+        Self { name, kind, lines, owner, within, parameters, gives, bases }
+    }
+}
+
+impl From<Span> for SavedSpan {
+    fn from(Span { name, kind, lines, owner, within, parameters, gives, bases }: Span) -> Self {
+        (name, kind, lines, owner, within, parameters, gives, bases)
+    }
+}
+
+impl From<[u32; 4]> for Use {
+    fn from([name, line, receiver, form]: [u32; 4]) -> Self {
+        let receiver = match receiver {
+            0 => Receiver::None,
+            1 => Receiver::Own,
+            2 => Receiver::Unknown,
+            _ => Receiver::Use(receiver - 3),
+        };
+        let form = match form {
+            0 => Form::Read,
+            1 => Form::Write,
+            _ => Form::Call(form - 2),
+        };
+        Self { name, line, receiver, form }
+    }
+}
+
+impl From<Use> for [u32; 4] {
+    fn from(Use { name, line, receiver, form }: Use) -> Self {
+        let receiver = match receiver {
+            Receiver::None => 0,
+            Receiver::Own => 1,
+            Receiver::Unknown => 2,
+            Receiver::Use(id) => id.saturating_add(3),
+        };
+        let form = match form {
+            Form::Read => 0,
+            Form::Write => 1,
+            Form::Call(arguments) => arguments.saturating_add(2),
+        };
+        [name, line, receiver, form]
+    }
+}

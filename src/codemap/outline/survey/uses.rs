@@ -1,0 +1,182 @@
+//! Follows a file's tokens, to learn each name's receiver and whether it is called.
+//! Tokens look alike in every language, and they are all that a Rust macro has.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::codemap::languages::Family;
+use crate::codemap::outline::facts::{Form, NameId, Receiver, Use, UseId};
+
+/// Types that stand for what they hold.
+const WRAPPERS: [&str; 16] = [
+    "Option",
+    "Optional",
+    "Result",
+    "Box",
+    "Rc",
+    "Arc",
+    "RefCell",
+    "Mutex",
+    "Pin",
+    "Promise",
+    "Task",
+    "Readonly",
+    "Partial",
+    "Union",
+    "unique_ptr",
+    "shared_ptr",
+];
+
+pub(super) fn small(number: usize) -> u32 {
+    u32::try_from(number).unwrap_or(u32::MAX)
+}
+
+#[derive(Default)]
+pub(super) struct Uses<'a> {
+    pub(super) all: Vec<Use>,
+    /// Whether a variable never hides a method.
+    are_methods_apart: bool,
+    /// The byte at which each starts, and how many brackets are open there.
+    places: Vec<(usize, usize)>,
+    pub(super) names: Vec<&'a str>,
+    ids: HashMap<&'a str, NameId>,
+    locals: HashMap<&'a str, Receiver>,
+    /// What each local variable hid, in the order of their declarations.
+    hidden: Vec<(&'a str, Option<Receiver>)>,
+    /// What the tokens so far stand for, and what they did before each open bracket.
+    last: Last,
+    open: Vec<Last>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Last {
+    value: Option<Receiver>,
+    /// The use that arguments would now be given to.
+    callee: Option<usize>,
+    is_dotted: bool,
+}
+
+impl<'a> Uses<'a> {
+    pub(super) fn new(family: Family) -> Self {
+        Self { are_methods_apart: matches!(family, Family::Java | Family::Ruby), ..Self::default() }
+    }
+
+    pub(super) fn id(&mut self, name: &'a str) -> NameId {
+        *self.ids.entry(name).or_insert_with(|| {
+            self.names.push(name);
+            small(self.names.len() - 1)
+        })
+    }
+
+    /// `is_key` holds for `b` in `A { b: 1 }` and in `A(b=1)`. `rest` is the text after the name.
+    pub(super) fn name(&mut self, name: &'a str, at: (usize, usize), is_key: bool, rest: &str) {
+        let receiver = match name {
+            _ if self.last.is_dotted => self.last.value.unwrap_or(Receiver::Unknown),
+            _ if is_key => {
+                self.open.last().and_then(|outer| outer.value).unwrap_or(Receiver::Unknown)
+            }
+            "self" | "cls" | "Self" if rest.starts_with(['.', ':']) => {
+                return self.stand_for(Some(Receiver::Own));
+            }
+            _ if name.starts_with('@') => Receiver::Own,
+            // A variable that is called may hold a function of its name, and in Java it is a method.
+            _ if let Some(&local) = self.locals.get(name) => match local {
+                _ if !rest.starts_with('(') => return self.stand_for(Some(local)),
+                _ if self.are_methods_apart => Receiver::None,
+                _ => Receiver::Unknown,
+            },
+            _ => Receiver::None,
+        };
+        let form = if is_key || is_assigned(rest) { Form::Write } else { Form::Read };
+        let (name, id) = (self.id(name), self.all.len());
+        self.all.push(Use { name, line: small(at.1), receiver, form });
+        self.places.push((at.0, self.open.len()));
+        self.last =
+            Last { value: Some(Receiver::Use(small(id))), callee: Some(id), is_dotted: false };
+    }
+
+    pub(super) fn stand_for(&mut self, value: Option<Receiver>) {
+        self.last = Last { value, ..Last::default() };
+    }
+
+    pub(super) fn dot(&mut self) {
+        self.last.is_dotted = true;
+    }
+
+    /// A token that changes nothing, but for being what a dot led to, as in `a.await`.
+    pub(super) fn pass(&mut self) {
+        self.last.is_dotted = false;
+    }
+
+    /// With the number of arguments, if these brackets hold a call's.
+    pub(super) fn open(&mut self, arguments: Option<usize>) {
+        if let Some(count) = arguments
+            && let Some(callee) = self.last.callee.take()
+        {
+            self.all[callee].form = Form::Call(small(count));
+        }
+        self.open.push(Last { is_dotted: false, ..std::mem::take(&mut self.last) });
+    }
+
+    pub(super) fn close(&mut self) {
+        self.last = self.open.pop().unwrap_or_default();
+    }
+
+    pub(super) fn bind(&mut self, name: &'a str, value: Option<UseId>) {
+        let known = value.map(Receiver::Use).or_else(|| self.locals.get(name).copied());
+        self.hidden.push((name, self.locals.insert(name, known.unwrap_or(Receiver::Unknown))));
+    }
+
+    pub(super) fn locals(&self) -> usize {
+        self.hidden.len()
+    }
+
+    /// Forgets the local variables after the first `kept`.
+    pub(super) fn unbind(&mut self, kept: usize) {
+        for (name, hidden) in self.hidden.drain(kept..).rev() {
+            match hidden {
+                Some(outer) => self.locals.insert(name, outer),
+                None => self.locals.remove(name),
+            };
+        }
+    }
+
+    /// The uses in these bytes that no dot follows, up to a few.
+    fn ends(&self, bytes: &Range<usize>) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        const MAX: usize = 64;
+        let before = |byte| self.places.partition_point(|&(at, _)| at < byte);
+        let (start, end) = (before(bytes.start), before(bytes.end));
+        (start..end.min(start + MAX)).filter(move |&at| {
+            let next = self.all.get(at + 1).filter(|_| at + 1 < end);
+            next.is_none_or(|next| {
+                next.receiver != Receiver::Use(small(at)) || next.form == Form::Write
+            })
+        })
+    }
+
+    /// `Cart` in `Option<shop::Cart>`.
+    pub(super) fn of_type(&self, bytes: &Range<usize>) -> Option<UseId> {
+        let name = |at: usize| self.names[self.all[at].name as usize];
+        self.ends(bytes).find(|&at| !WRAPPERS.contains(&name(at))).map(small)
+    }
+
+    /// `load` in `await store.open(a).load(b)`, and `A` and `B` in `extends A<C> implements B`.
+    pub(super) fn outermost(&self, bytes: &Range<usize>) -> Vec<UseId> {
+        let ends = self.ends(bytes);
+        let depth = ends.clone().map(|at| self.places[at].1).min();
+        ends.filter(|&at| Some(self.places[at].1) == depth).map(small).collect()
+    }
+}
+
+/// Whether an assignment follows, to the name or to one of its items.
+fn is_assigned(rest: &str) -> bool {
+    const REACH: usize = 60;
+    let index =
+        rest.starts_with('[').then(|| rest.bytes().take(REACH).position(|byte| byte == b']'));
+    let after = index.flatten().map_or(rest, |end| &rest[end + 1..]);
+    match after.trim_start_matches(' ').as_bytes() {
+        [b'=', b'=' | b'>' | b'~', ..] => false,
+        [b'=', ..] | [b'+' | b'-' | b'|' | b'&', b'=', ..] => true,
+        _ => false,
+    }
+}

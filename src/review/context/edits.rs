@@ -1,0 +1,107 @@
+//! A diff in terms of symbols: which it changes, which it removes, and what its lines name.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Changed, excerpt};
+use crate::codemap::{Graph, Item, Mention, SymbolKind, Version};
+use crate::review::change::diff::{FileDiff, Side};
+
+#[derive(Default)]
+pub(super) struct Edits<'g> {
+    /// Each with the lines at which it was edited.
+    pub(super) changed: Vec<(Item<'g>, Vec<usize>)>,
+    /// Edited lines that are in no definition.
+    pub(super) loose: Vec<(Version<'g>, usize)>,
+    /// As they were before the change.
+    pub(super) removed: Vec<Item<'g>>,
+    pub(super) mentions: Vec<(Mention<'g>, Side)>,
+    /// The place of each item among the `changed`.
+    places: HashMap<(usize, usize), usize>,
+}
+
+impl<'g> Edits<'g> {
+    /// Those of tests, and those of other code. A file that the diff does not fit has none.
+    pub(super) fn of(graph: &'g Graph<'g>, part: &[Changed<'_>]) -> (Self, Self) {
+        let (mut tests, mut code) = (Self::default(), Self::default());
+        for (file, _) in part.iter().filter(|(_, before)| before.is_some()) {
+            let (now, earlier) = (graph.now(&file.path), graph.earlier(&file.path));
+            let mut removed = HashSet::new();
+            for (side, number, old_number) in edited(file) {
+                let (version, line) =
+                    if side == Side::Added { (now, number) } else { (earlier, old_number) };
+                let Some(version) = version else { continue };
+                let edits = if version.is_test_at(line) { &mut tests } else { &mut code };
+                edits.mentions.extend(version.mentions(&(line..=line)).map(|each| (each, side)));
+                if side == Side::Removed {
+                    let is_gone = |item: &Item<'g>| {
+                        item.line() == line
+                            && !item.name().is_empty()
+                            && !version.named(item.name()).any(|kept| kept.owner() == item.owner())
+                    };
+                    let gone = version.holding(line).filter(is_gone);
+                    edits.removed.extend(gone.filter(|item| removed.insert(item.id())));
+                }
+                if let Some(now) = now {
+                    let was_in = (side == Side::Removed)
+                        .then(|| version.holding(line).map(Item::name).collect());
+                    edits.note(now, number, was_in.as_ref());
+                }
+            }
+        }
+        (tests, code)
+    }
+
+    /// `was_in` names what held a removed line, which stood just before `line`.
+    fn note(&mut self, file: Version<'g>, line: usize, was_in: Option<&Vec<&str>>) {
+        let candidates =
+            file.holding(line).chain(was_in.into_iter().flat_map(|_| file.holding(line - 1)));
+        let around: Vec<Item<'g>> = candidates
+            .filter(|item| was_in.is_none_or(|names| names.contains(&item.name())))
+            .collect();
+        let is_code =
+            |item: &Item<'g>| !item.kind().has_members() || item.kind() == SymbolKind::Enum;
+        let is_named = |item: &Item<'g>| !item.name().is_empty();
+        let mut symbols: Vec<Item<'g>> =
+            around.iter().copied().filter(is_code).filter(is_named).collect();
+        // A long function that holds the changed one is more like a module.
+        if let Some(inner) = symbols.iter().position(|item| item.kind().is_callable()) {
+            let mut places = 0..;
+            symbols.retain(|&item| places.next() <= Some(inner) || excerpt::whole(item).is_some());
+        } else {
+            // A callback, or the type of a field.
+            let is_holder =
+                |item: &&Item<'g>| item.kind() != SymbolKind::Module && !symbols.contains(item);
+            symbols.extend(around.iter().find(is_holder).copied());
+        }
+        // Imports and comments name nothing.
+        if symbols.is_empty() && file.mentions(&(line..=line)).next().is_some() {
+            self.loose.push((file, line));
+        }
+        for item in symbols {
+            let at = *self.places.entry(item.id()).or_insert_with(|| {
+                self.changed.push((item, Vec::new()));
+                self.changed.len() - 1
+            });
+            self.changed[at].1.push(line.min(*item.lines().end()));
+        }
+    }
+
+    pub(super) fn is_changed(&self, item: Item<'g>) -> bool {
+        self.places.contains_key(&item.id())
+    }
+}
+
+/// Each line that is added or removed and is not blank, with its new and its old number.
+fn edited(file: &FileDiff) -> impl Iterator<Item = (Side, usize, usize)> {
+    let (mut added, mut removed) = (0, 0);
+    file.lines().filter_map(move |line| {
+        let old_number = (line.number + removed).saturating_sub(added);
+        added += usize::from(line.side == Side::Added);
+        removed += usize::from(line.side == Side::Removed);
+        (line.side != Side::Both && !line.text.trim().is_empty()).then_some((
+            line.side,
+            line.number,
+            old_number,
+        ))
+    })
+}

@@ -1,0 +1,74 @@
+//! The code that a part of the diff needs beside it, chosen by symbol, with no model and within
+//! the token budget.
+
+mod direct;
+mod edits;
+mod excerpt;
+mod further;
+mod layout;
+mod likeness;
+mod piece;
+
+use super::change::diff::{FileDiff, Side};
+use super::settings::Settings;
+use crate::codemap::{BYTES_PER_TOKEN, Before, Codemap, Earlier, Graph};
+use direct::Search;
+use edits::Edits;
+use layout::Layout;
+use piece::{Kind, Piece};
+
+/// A changed file, and its text before the change.
+pub(super) type Changed<'a> = (&'a FileDiff, Option<&'a str>);
+
+/// The context for each part of a diff. The graph is resolved once for all of them.
+pub(super) fn gather(
+    map: &Codemap,
+    parts: &[Vec<Changed<'_>>],
+    settings: &Settings,
+) -> Vec<String> {
+    let mut with_removals: Vec<Before<'_>> = (parts.iter().flatten())
+        .filter(|(file, _)| file.lines().any(|line| line.side == Side::Removed))
+        .filter_map(|&(file, text)| {
+            Some(Before { path: file.old_path(), now_at: Some(&file.path), text: text? })
+        })
+        .collect();
+    with_removals.dedup_by_key(|file| file.path);
+    let earlier = Earlier::parse(&with_removals);
+    let graph = Graph::new(map, &earlier);
+    let of_part = |part: &Vec<Changed<'_>>| {
+        let room = settings.context_token_budget.saturating_mul(BYTES_PER_TOKEN);
+        let mut layout = Layout::new(map, part, room);
+        let (tests, code) = Edits::of(&graph, part);
+        // Changed tests say little about what the change breaks, so they take what is left.
+        for edits in [code, tests] {
+            fill(&mut layout, &Search::new(edits, settings.context_snippets));
+        }
+        layout.render(settings.secrets())
+    };
+    parts.iter().map(of_part).collect()
+}
+
+fn fill<'g>(layout: &mut Layout<'g>, search: &Search<'g>) {
+    layout.take(Kind::Body, &mut search.bodies().into_iter(), usize::MAX);
+    let kinds: [(Kind, &dyn Fn() -> Vec<Piece<'g>>); 6] = [
+        (Kind::Named, &|| search.callees()),
+        (Kind::User, &|| search.callers(search.snippets)),
+        (Kind::Sibling, &|| search.siblings()),
+        (Kind::Test, &|| search.tests()),
+        (Kind::Neighbour, &|| search.neighbours()),
+        (Kind::Further, &|| search.further()),
+    ];
+    // At first each kind stops at half of the room, so that a long list cannot shut out the next.
+    let mut waiting = Vec::new();
+    for (kind, find) in kinds {
+        if !layout.is_full() && (kind < Kind::Neighbour || search.snippets > 0) {
+            let mut pieces = find().into_iter();
+            layout.take(kind, &mut pieces, layout.room() / 2);
+            waiting.push((kind, pieces));
+        }
+    }
+    for (kind, mut pieces) in waiting {
+        let share = if kind == Kind::Neighbour { layout.room() / 2 } else { usize::MAX };
+        layout.take(kind, &mut pieces, share);
+    }
+}
