@@ -55,7 +55,8 @@ pub use scan::Skipped;
 pub use search::{Match, Matches};
 
 pub(crate) use breakage::{
-    Before, Breakage, is_for_tests, is_sample, new_syntax_error, proven_syntax_error,
+    Before, Breakage, Broken, Fault, Misfit, is_for_tests, is_sample, new_syntax_error,
+    proven_syntax_error,
 };
 use error::Kind;
 pub(crate) use graph::{Earlier, Graph, Item, Mention, Proof, Version};

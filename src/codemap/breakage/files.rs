@@ -6,6 +6,12 @@ use super::{Before, Breakage, Scene, Source, module_name};
 use crate::codemap::languages::Family;
 use crate::codemap::outline::Clue;
 use crate::paths;
+use crate::pattern::patterns;
+
+patterns! {
+    /// The file may offer names that it does not spell out.
+    WILDCARD = r"(?m)^\s*(from \S+ import \*|pub(\([^)]*\))? use [^;]*\*|def __getattr__|include!)|globals\(\)";
+}
 
 pub(super) fn missing(scene: &Scene<'_>, files: &[(usize, &Before<'_>)]) -> Vec<Breakage> {
     let stem = |path: &str| paths::child(paths::directory(path), module_name(path));
@@ -61,7 +67,7 @@ pub(super) fn missing(scene: &Scene<'_>, files: &[(usize, &Before<'_>)]) -> Vec<
             users.entry(file).or_default().insert((source.path.to_owned(), line));
         }
     }
-    users.into_iter().map(|(file, users)| Breakage { file, symbol: None, users }).collect()
+    users.into_iter().map(|(file, users)| Breakage { file, broken: None, users }).collect()
 }
 
 fn provides(source: &Source<'_>, name: &str) -> bool {
@@ -73,7 +79,7 @@ fn provides(source: &Source<'_>, name: &str) -> bool {
     let declares_a_file = |signature: &str| source.text().contains(&format!("{signature};"));
     source.defining(name).any(|each| !declares_a_file(&each.symbol.signature))
         || source.uses(name).iter().any(is_renamed_to_it)
-        || super::symbols::has_wildcard(source)
+        || WILDCARD.is_match(source.text())
 }
 
 /// `None` for an import that is allowed to fail.

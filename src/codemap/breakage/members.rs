@@ -8,13 +8,13 @@ use super::symbols::Removed;
 use super::{Changed, Scene, Source};
 use crate::codemap::SymbolKind;
 use crate::codemap::languages::Family;
-use crate::paths;
+
 use crate::pattern::patterns;
 
 patterns! {
-    HAS_BASE = r"\b(extends|implements)\b|^class \w+(\[.*\])?\(.+\)|^class [\w:]+ <|\b(class|struct|record) \w+(<.*>)? ?:";
+    HAS_BASE = r"^class [\w:]+ <|\b(class|struct|record) \w+(<.*>)? ?:";
     /// Signs that a type has members which are not written out.
-    MAKES_MEMBERS = r"lombok|@(Getter|Setter|Data)\b|\brecord \w|\bpartial\b|__getattr__|method_missing|define_method|attr_(reader|accessor)|\b(delegate|alias)|\bDeref\b";
+    MAKES_MEMBERS = r"\brecord \w|\bpartial\b|method_missing|define_method|attr_(reader|accessor)|\b(delegate|alias)";
 }
 
 /// Each file with the lines on which it uses the member.
@@ -32,10 +32,7 @@ pub(super) fn users<'a>(
     }
     let is_only_type = |user: &Source<'_>| {
         let imports = scene.imports_of(user.path);
-        let is_near = user.path == new.path
-            || imports.iter().any(|path| path == new.path)
-            || (old.family == Family::Go
-                && paths::directory(user.path) == paths::directory(new.path));
+        let is_near = user.path == new.path || imports.iter().any(|path| path == new.path);
         let is_namesake = |path: &String| {
             path != new.path
                 && scene.map.files.get(path).is_some_and(|file| {
@@ -47,13 +44,9 @@ pub(super) fn users<'a>(
                 })
         };
         // C++ and Ruby see a type through any number of other files.
-        (is_near
-            || (matches!(old.family, Family::C | Family::Ruby | Family::Rust)
-                && !imports.is_empty()))
+        (is_near || (matches!(old.family, Family::C | Family::Ruby) && !imports.is_empty()))
             && !imports.iter().any(|path| {
-                is_namesake(path)
-                    && super::module_name(path) != super::module_name(new.path)
-                    && old.family != Family::Go
+                is_namesake(path) && super::module_name(path) != super::module_name(new.path)
             })
             && (user.path == new.path || user.defining(owner).next().is_none())
     };
@@ -87,7 +80,7 @@ fn may_remain(
         symbol.kind == removed.definition.symbol.kind && !is_member(old, &symbol.name)
     });
     let has_base = new.defining(owner).any(|each| HAS_BASE.is_match(&each.symbol.signature))
-        || matches!(old.family, Family::Go | Family::Ruby);
+        || old.family == Family::Ruby;
     let is_rival = |source: &&Source<'_>| {
         source.defining(name).filter(|each| !each.is_prototype).any(|each| {
             let is_of_a_trait = |parent: &str| {
@@ -100,11 +93,9 @@ fn may_remain(
                 || old.family == Family::CSharp
         })
     };
-    // In Rust, what is not `pub` may have been a trait's method.
-    let may_be_derived = old.family == Family::Rust && !removed.definition.exported;
+
     let is_type_gone = members().next().is_none() && new.defining(owner).next().is_none();
     is_type_gone
-        || may_be_derived
         || (has_base && !is_renamed)
         || (MAKES_MEMBERS.is_match(new.text()) && !is_renamed)
         || new.uses(name).iter().any(|each| {
@@ -121,13 +112,11 @@ fn is_on(owner: &str, each: &Use<'_>, user: &Source<'_>) -> bool {
     let (kind, variable) = (regex::escape(owner), regex::escape(receiver));
     let finds =
         |pattern: &str, text: &str| Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(text));
-    let made = format!(r"(\w+\.)?(New)?{kind}(::new|\.new)?");
+    let made = format!(r"(\w+\.)?{kind}(\.new)?");
     if receiver.is_empty() {
         return finds(&format!(r"\b{made}\([^()]*\)\)?$"), holder);
     }
-    let typed = format!(
-        r"\b{kind}(<[^<>\n]*>)?[ *&]+{variable} *[;=,)({{]|\b{variable}(: | )(&mut |&|\*)?(\w+\.)?{kind}\b *[,;)=\n]"
-    );
+    let typed = format!(r"\b{kind}(<[^<>\n]*>)?[ *&]+{variable} *[;=,)({{]");
     let assigned = format!(r"\b{variable} *:?= *(new |&)?{made}(\([^\n]*\)|\{{[^\n]*\}})?;?\n");
     receiver == owner
         || (user.text().contains(owner) && finds(&format!("{typed}|{assigned}"), user.text()))

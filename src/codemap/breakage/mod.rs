@@ -1,14 +1,18 @@
-//! What a change takes away that other files still use. It speaks only where the evidence leaves no
+//! What a change breaks, as the code alone shows. It speaks only where the evidence leaves no
 //! other reading: a reviewer that cries wolf gets muted.
 
+mod bind;
 mod files;
 mod members;
-mod origins;
+
+mod read;
 mod samples;
+mod signature;
 mod source;
 mod suspects;
 mod symbols;
 mod syntax_errors;
+mod unit;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,8 +20,9 @@ use rayon::prelude::*;
 
 use super::languages::Language;
 use super::outline::{Clue, Outline};
-use super::{Codemap, Symbol, resolve};
+use super::{Codemap, resolve};
 pub(crate) use samples::{is_for_tests, is_sample};
+pub(crate) use signature::Misfit;
 use source::Source;
 pub(crate) use syntax_errors::{new_syntax_error, proven_syntax_error};
 
@@ -28,16 +33,41 @@ pub(crate) struct Before<'a> {
     pub(crate) path: &'a str,
     /// Where it is now, if anywhere.
     pub(crate) now_at: Option<&'a str>,
-    pub(crate) text: &'a str,
+    /// `None` for a file that the change adds.
+    pub(crate) text: Option<&'a str>,
 }
 
 pub(crate) struct Breakage {
     /// Which of the files that were given.
     pub(crate) file: usize,
     /// `None` when it is the file itself that is gone.
-    pub(crate) symbol: Option<Symbol>,
+    pub(crate) broken: Option<Broken>,
     /// Each path and line that still uses it.
     pub(crate) users: BTreeSet<(String, usize)>,
+}
+
+/// A name that does not serve its users.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Broken {
+    pub(crate) name: String,
+    pub(crate) fault: Fault,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fault {
+    Removed {
+        old_line: usize,
+    },
+    /// Calls no longer fit it. `why` is `None` when it has overloads.
+    Signature {
+        line: usize,
+        why: Option<Misfit>,
+    },
+    /// The file at fault imports it from a module that lacks it.
+    NeverThere {
+        line: usize,
+        module: String,
+    },
 }
 
 /// The map after a change, with what it takes to follow an import to where it used to lead.
@@ -59,7 +89,8 @@ impl Codemap {
     pub(crate) fn breakage(&self, files: &[Before<'_>], added: &[&str]) -> Vec<Breakage> {
         // A file that is still there but not in the map is ignored or skipped, so nothing is known of it.
         let is_known = |(_, file): &(usize, &Before<'_>)| {
-            file.now_at.is_none_or(|path| path != file.path || self.files.contains_key(path))
+            file.text.is_some()
+                && file.now_at.is_none_or(|path| path != file.path || self.files.contains_key(path))
         };
         let known: Vec<_> = files.iter().enumerate().filter(is_known).collect();
         let scene = Scene {
@@ -73,12 +104,13 @@ impl Codemap {
             &scene,
             &known.into_iter().filter(|(nth, _)| !gone.contains(nth)).collect::<Vec<_>>(),
         ));
-        found
+        found.extend(bind::broken(self, files).into_iter().filter(|it| !gone.contains(&it.file)));
+        merged(found)
     }
 
     /// A file's outline, with the modules and types that it had before.
     fn ghost<'a>(&self, file: &Before<'a>) -> Option<(&'a str, Outline)> {
-        let mut outline = Outline::of(file.text, Language::of(file.path)?);
+        let mut outline = Outline::of(file.text?, Language::of(file.path)?);
         outline.clues.retain(|clue| matches!(clue, Clue::Module { .. } | Clue::Declares { .. }));
         outline.clues.extend(
             self.files
@@ -108,6 +140,15 @@ impl<'a> Scene<'a> {
     fn source(&self, path: &'a str) -> Option<Source<'a>> {
         Source::new(path, self.map.text(path)?)
     }
+}
+
+/// One for each name and fault, with all of its users.
+fn merged(found: Vec<Breakage>) -> Vec<Breakage> {
+    let mut all: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for Breakage { file, broken, users } in found {
+        all.entry((file, broken)).or_default().extend(users);
+    }
+    all.into_iter().map(|((file, broken), users)| Breakage { file, broken, users }).collect()
 }
 
 /// The name by which a file is imported: `cart` for `cart.py`, and for `cart/index.ts`.

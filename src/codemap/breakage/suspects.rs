@@ -1,20 +1,16 @@
 //! The uses that a removed definition may be behind, as each language binds a name.
 
-use super::origins::{self, How, Origin};
-use super::source::{Place, Use};
-use super::symbols::{Removed, has_wildcard, wildcards};
+use super::source::Use;
+use super::symbols::Removed;
 use super::{Changed, Scene, Source, members, module_name};
 use crate::codemap::SymbolKind;
 use crate::codemap::languages::Family;
 use crate::codemap::outline::Clue;
-use crate::paths;
+
 use crate::pattern::patterns;
 
-/// A package's own function of such a name is often dropped for the language's.
-const GO_BUILT_INS: [&str; 7] = ["min", "max", "clear", "any", "comparable", "print", "close"];
-
 patterns! {
-    /// And a C project's for the system's.
+    /// A project's own function of such a name is often dropped for the system's.
     C_LIBRARY = r"^(str[a-z]{2,7}|mem[a-z]{2,4}|v?[as]n?s?printf|get(line|delim|opt|timeofday)|mk[sd]temp|(un)?setenv|reallocarray|timegm|inet_[a-z]+)$";
 }
 
@@ -43,18 +39,10 @@ pub(super) fn of<'a>(
         return users.map(|(user, lines)| Suspect { removed, user, clue: None, lines }).collect();
     }
     let (search, Changed { old, new }) = (Search { scene, removed, holders }, removed.changed);
-    let may_still_offer_it = |new: &Source<'_>| {
-        // `export = lib` offers all that its namespace holds.
-        (new.text().contains("\nexport =") && new.defining(removed.name()).next().is_some())
-            || new.may_bind(removed.name())
-            || (has_wildcard(new) && search.is_defined_elsewhere())
-            || wildcards(new) > wildcards(old)
-    };
     match old.family {
-        _ if new.as_ref().is_some_and(may_still_offer_it) => Vec::new(),
+        _ if new.as_ref().is_some_and(|new| new.may_bind(removed.name())) => Vec::new(),
         Family::C | Family::Ruby => search.of_a_global(),
-        Family::CSharp | Family::Java => search.of_a_type(),
-        Family::Go | Family::Node | Family::Python | Family::Rust => search.of_a_modules_name(),
+        _ => search.of_a_type(),
     }
 }
 
@@ -79,12 +67,6 @@ impl<'a> Search<'_, 'a> {
             !each.is_prototype
                 && !matches!(each.symbol.kind, SymbolKind::Method | SymbolKind::Reexport)
         })
-    }
-
-    fn is_defined_elsewhere(&self) -> bool {
-        self.holders
-            .iter()
-            .any(|source| source.path != self.removed.changed.old.path && self.defines_it(source))
     }
 
     fn has_its_own(&self, user: &Source<'_>) -> bool {
@@ -156,54 +138,5 @@ impl<'a> Search<'_, 'a> {
             .filter(|user| !has_moved && !self.has_its_own(user))
             .flat_map(of_user)
             .collect()
-    }
-
-    fn of_a_modules_name(&self) -> Vec<Suspect<'a>> {
-        let (name, Changed { old, new }, symbol) =
-            (self.removed.name(), self.removed.changed, &self.removed.definition.symbol);
-        let is_in_package = |user: &Source<'_>| {
-            old.family == Family::Go && paths::directory(user.path) == paths::directory(old.path)
-        };
-        // Without an import to go by, only a call or a type is sure not to be a local variable.
-        let is_plain_use = |each: &Use<'_>| {
-            let is_type = symbol.kind.is_type()
-                && name.starts_with(char::is_uppercase)
-                && !each.after.starts_with(':')
-                && !each.before.ends_with('\n');
-            each.holder().is_none() && (each.is_call() || is_type)
-        };
-        let mut suspects = Vec::new();
-        if symbol.parent.is_some()
-            || self.holders.iter().any(|user| is_in_package(user) && self.defines_it(user))
-        {
-            return suspects;
-        }
-        for user in self.holders {
-            let origins = origins::of(user, name);
-            let is_free = !self.has_its_own(user)
-                && !origins.iter().any(|origin| matches!(origin.how, How::ByName));
-            let is_home = new.as_ref().is_some_and(|new| new.path == user.path);
-            if is_free && (is_home || is_in_package(user)) && !GO_BUILT_INS.contains(&name) {
-                suspects.extend(self.suspect(user, None, is_plain_use));
-            }
-            for Origin { clue, how } in origins {
-                suspects.extend(match &how {
-                    How::Wildcard if !is_free || self.is_defined_elsewhere() => None,
-                    // The file may test for it, or have a parameter by the module's name.
-                    How::Through(module)
-                        if user.text().contains(&format!("hasattr({module},"))
-                            || user
-                                .uses(module)
-                                .iter()
-                                .any(|each| each.place == Place::Parameter) =>
-                    {
-                        None
-                    }
-                    How::Wildcard => self.suspect(user, Some(clue), is_plain_use),
-                    _ => self.suspect(user, Some(clue), |each| how.explains(each)),
-                });
-            }
-        }
-        suspects
     }
 }

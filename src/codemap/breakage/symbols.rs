@@ -1,19 +1,15 @@
-//! Definitions that are removed or renamed, and the uses that can mean nothing else.
+//! Definitions that are removed or renamed where no import names them: in C, C++, C# and Ruby, and
+//! Java's classes. These are followed by name, as the binder does not know their scopes.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
 use super::suspects::{self, Suspect};
-use super::{Before, Breakage, Changed, Scene, Source};
+use super::{Before, Breakage, Broken, Changed, Fault, Scene, Source};
 use crate::codemap::SymbolKind;
 use crate::codemap::languages::Family;
 use crate::codemap::outline::{Clue, Definition};
-use crate::pattern::patterns;
-
-patterns! {
-    WILDCARD = r"(?m)^\s*(from \S+ import \*|export (type )?\* from|pub(\([^)]*\))? use [^;]*\*|def __getattr__|include!)|globals\(\)|\.\.\.require\(|module\.exports = require";
-}
 
 /// A definition that its file no longer has.
 pub(super) struct Removed<'a> {
@@ -24,11 +20,13 @@ pub(super) struct Removed<'a> {
 
 pub(super) fn missing<'a>(scene: &Scene<'a>, files: &[(usize, &Before<'a>)]) -> Vec<Breakage> {
     let parse = |&(nth, file): &(usize, &Before<'a>)| {
+        Family::of(file.path)
+            .filter(|it| matches!(it, Family::C | Family::CSharp | Family::Java | Family::Ruby))?;
         let new = match file.now_at {
             Some(path) => Some(scene.source(path)?),
             None => None,
         };
-        Some((nth, Changed { old: Source::new(file.path, file.text.to_owned())?, new }))
+        Some((nth, Changed { old: Source::new(file.path, file.text?.to_owned())?, new }))
     };
     let changed: Vec<(usize, Changed<'_>)> = files.par_iter().filter_map(parse).collect();
     let removed: Vec<Removed<'_>> =
@@ -51,10 +49,15 @@ pub(super) fn missing<'a>(scene: &Scene<'a>, files: &[(usize, &Before<'a>)]) -> 
     let mut found: BTreeMap<(usize, usize), Breakage> = BTreeMap::new();
     for Suspect { removed, user, clue, lines } in &suspects {
         let targets = clue.as_ref().and_then(|_| followed.next());
-        if targets.is_none_or(|(before, now)| leads_to(scene, removed, &before, &now)) {
+        if targets.is_none_or(|(before, now)| {
+            before.contains(&removed.changed.old.path) && now.is_empty()
+        }) {
             let new = || Breakage {
                 file: removed.file,
-                symbol: Some(removed.definition.symbol.clone()),
+                broken: Some(Broken {
+                    name: removed.name().to_owned(),
+                    fault: Fault::Removed { old_line: removed.definition.symbol.line },
+                }),
                 users: BTreeSet::new(),
             };
             let breakage =
@@ -89,17 +92,17 @@ impl Removed<'_> {
 
 fn removed<'a>(file: usize, changed: &'a Changed<'a>) -> impl Iterator<Item = Removed<'a>> {
     let key = |each: &'a Definition| (each.symbol.name.as_str(), each.symbol.parent.as_deref());
-    // Only in a script does dropping `export` hide a definition from every other file.
     let counts = |each: &&Definition| {
-        !each.is_prototype && (each.exported || changed.old.family != Family::Node)
+        !each.is_prototype && (each.symbol.parent.is_none() || changed.old.family != Family::Java)
     };
     let mut kept: HashSet<_> =
         changed.new.iter().flat_map(|new| &new.definitions).filter(counts).map(key).collect();
-    let gone = changed.old.definitions.iter().filter(counts).filter(move |each| {
-        each.symbol.kind != SymbolKind::Module
-            && each.symbol.name != "default"
-            && kept.insert(key(each))
-    });
+    let gone = changed
+        .old
+        .definitions
+        .iter()
+        .filter(counts)
+        .filter(move |each| each.symbol.kind != SymbolKind::Module && kept.insert(key(each)));
     gone.map(move |definition| Removed { file, changed, definition })
 }
 
@@ -120,51 +123,4 @@ fn holders<'s, 'a>(
     } else {
         scene.map.files.par_iter().filter_map(holder).collect()
     }
-}
-
-pub(super) fn wildcards(source: &Source<'_>) -> usize {
-    WILDCARD.find_iter(source.text()).count()
-}
-
-/// Whether a file may offer names that it does not spell out.
-pub(super) fn has_wildcard(source: &Source<'_>) -> bool {
-    WILDCARD.is_match(source.text())
-}
-
-/// Whether a clue led to the definition, and now leads to nothing that has it.
-fn leads_to(scene: &Scene<'_>, removed: &Removed<'_>, before: &[&str], now: &[&str]) -> bool {
-    let Changed { old, new } = removed.changed;
-    let homes = [Some(old.path), new.as_ref().map(|new| new.path)];
-    let is_home = |path: &&str| homes.contains(&Some(path));
-    if matches!(old.family, Family::CSharp | Family::Java) {
-        return before.contains(&old.path) && now.is_empty();
-    }
-    let offers_it = |path: &&str| {
-        let source = (!is_home(path)).then(|| scene.source(path)).flatten();
-        source.is_some_and(|source| {
-            source.defining(removed.name()).next().is_some()
-                || (old.family != Family::Go && source.may_bind(removed.name()))
-        })
-    };
-    // An index that passes on all of the file's names, and no other file's of this name.
-    let passes_it_on = |path: &&str| {
-        scene.imports_of(path).iter().any(|import| is_home(&import.as_str()))
-            && scene.source(path).is_some_and(|source| has_wildcard(&source))
-            && !is_exported_anywhere(scene, removed.name())
-    };
-    let arrives = if old.family == Family::Go {
-        before.iter().any(is_home)
-    } else {
-        now.iter().any(|path| is_home(path) || passes_it_on(path))
-    };
-    arrives && !now.iter().any(offers_it)
-}
-
-fn is_exported_anywhere(scene: &Scene<'_>, name: &str) -> bool {
-    scene
-        .map
-        .files
-        .values()
-        .flat_map(|file| &file.parsed.outline.symbols)
-        .any(|symbol| symbol.name == name && symbol.kind != SymbolKind::Method)
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
+use super::samples::is_unbuilt;
 use crate::codemap::languages::{Family, Language};
 use crate::codemap::outline::syntax::{Syntax, children, is_comment};
 use crate::pattern::patterns;
@@ -35,7 +36,7 @@ pub(crate) fn new_syntax_error(path: &str, before: &str, after: &str) -> Option<
 /// As [`new_syntax_error`], for one that no version of the language accepts.
 pub(crate) fn proven_syntax_error(path: &str, before: &str, after: &str) -> Option<SyntaxError> {
     // Their preprocessors and literals leave nothing to go by.
-    if matches!(Family::of(path)?, Family::C | Family::CSharp | Family::Ruby) {
+    if matches!(Family::of(path)?, Family::C | Family::CSharp | Family::Ruby) || is_unbuilt(path) {
         return None;
     }
     let worse = Worse::of(path, before, after)?;
@@ -191,8 +192,9 @@ fn misindented<'s>(syntax: &'s Syntax<'_>) -> impl Iterator<Item = Node<'s>> {
             let start = node.start_byte();
             let before = syntax.source.get(..start - node.start_position().column)?;
             let indent = syntax.source.get(before.len()..start)?;
-            (indent.bytes().all(|byte| b" \t".contains(&byte)) && !before.ends_with("\\\n"))
-                .then_some(indent)
+            (indent.bytes().all(|byte| b" \t".contains(&byte))
+                && !before.trim_end_matches(['\r', '\n']).ends_with('\\'))
+            .then_some(indent)
         };
         let mut statements = children(block);
         statements.retain(|node| node.is_named() && !node.is_extra());

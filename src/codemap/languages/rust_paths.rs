@@ -24,11 +24,6 @@ pub(super) fn clues(syntax: &Syntax<'_>) -> Vec<Clue> {
     read(syntax, None)
 }
 
-/// The modules that stand before `name` in a path. `*` gives those that are imported whole.
-pub(in crate::codemap) fn leading_to(syntax: &Syntax<'_>, name: &str) -> Vec<Clue> {
-    read(syntax, Some(name)).into_iter().filter(|clue| matches!(clue, Clue::Path { .. })).collect()
-}
-
 fn read<'a>(syntax: &'a Syntax<'_>, wanted: Option<&'a str>) -> Vec<Clue> {
     let mut string_end = 0;
     let leaves = syntax.nodes(|node| !is_comment(node)).filter(|node| {

@@ -1,62 +1,102 @@
 //! Puts into words what a change breaks in the code that uses it.
 
 use crate::codemap::sharing::Admitted;
-use crate::codemap::{Before, Breakage, Codemap};
-use crate::plain::code_span;
+use crate::codemap::{Before, Breakage, Broken, Codemap, Fault, Misfit};
+use crate::plain::{self, code_span};
 use crate::review::diff::{FileDiff, Side, Status};
 use crate::review::finding::Unidentified as Finding;
 
 const MAX_LISTED: usize = 30;
 
 /// `before` has each file's text before the change, where that is known.
-pub(super) fn findings(
+pub(super) fn findings<'a>(
     map: &Codemap,
-    files: &[Admitted<FileDiff>],
-    before: &[Option<String>],
+    files: &'a [Admitted<FileDiff>],
+    before: &'a [Option<String>],
     added: &[String],
 ) -> Vec<Finding> {
-    let known = files.iter().zip(before).filter(|(file, _)| file.status != Status::Added);
-    let (changed, states): (Vec<&FileDiff>, Vec<Before<'_>>) = known
-        .filter_map(|(file, text)| {
-            let now_at = (file.status != Status::Deleted).then_some(file.path.as_str());
-            Some((&**file, Before { path: file.old_path(), now_at, text: text.as_ref()? }))
-        })
-        .unzip();
+    let state = |(file, text): (&'a Admitted<FileDiff>, &'a Option<String>)| {
+        let now_at = (file.status != Status::Deleted).then_some(file.path.as_str());
+        let text = if file.status == Status::Added { None } else { Some(text.as_deref()?) };
+        Some((&**file, Before { path: file.old_path(), now_at, text }))
+    };
+    let (changed, states): (Vec<&FileDiff>, Vec<Before<'_>>) =
+        files.iter().zip(before).filter_map(state).unzip();
     let added: Vec<&str> = added.iter().map(String::as_str).collect();
-    map.breakage(&states, &added)
-        .iter()
-        .filter_map(|breakage| Some(finding(changed.get(breakage.file)?, breakage)))
-        .collect()
+    let found = map.breakage(&states, &added);
+    let alike = found.chunk_by(|a, b| {
+        let signature = |each: &Breakage| match each.broken.as_ref()?.fault {
+            Fault::Signature { line, .. } => Some((each.file, line)),
+            _ => None,
+        };
+        signature(a).is_some() && signature(a) == signature(b)
+    });
+    alike.filter_map(|group| finding(changed.get(group.first()?.file)?, group)).collect()
 }
 
-fn finding(file: &FileDiff, Breakage { symbol, users, .. }: &Breakage) -> Finding {
-    let (title, what) = match (symbol, &file.status) {
-        (Some(symbol), _) => {
-            let name = code_span(&symbol.name);
-            (
-                format!("{name} is removed or renamed but still used"),
-                format!("{} no longer offers {name}", code_span(&file.path)),
-            )
-        }
-        (None, Status::Deleted) => (
-            "Deleted file is still imported".to_owned(),
-            format!("{} is deleted", code_span(&file.path)),
-        ),
-        (None, _) => (
-            "Moved file is still imported by its old name".to_owned(),
-            format!("{} has moved", code_span(file.old_path())),
-        ),
+/// `group` has more than one when calls miss one signature in different ways.
+fn finding(file: &FileDiff, group: &[Breakage]) -> Option<Finding> {
+    let path = code_span(&file.path);
+    let breaks =
+        |what: String, each: &Breakage| format!("{what}, so this code breaks: {}.", places(each));
+    let first = group.first()?;
+    let Some(Broken { name, fault }) = &first.broken else {
+        let (title, what) = match file.status {
+            Status::Deleted => ("Deleted file is still imported", format!("{path} is deleted")),
+            _ => (
+                "Moved file is still imported by its old name",
+                format!("{} has moved", code_span(file.old_path())),
+            ),
+        };
+        return Some(super::at(file, None, title.to_owned(), breaks(what, first)));
     };
-    let mut places: Vec<String> = users
-        .iter()
-        .take(MAX_LISTED)
-        .map(|(path, line)| code_span(&format!("{path}:{line}")))
-        .collect();
-    places.extend(
-        (users.len() > MAX_LISTED).then(|| format!("and {} more", users.len() - MAX_LISTED)),
-    );
-    let line = symbol.as_ref().and_then(|symbol| line_of_removal(file, symbol.line));
-    super::at(file, line, title, format!("{what}, so this code breaks: {}.", places.join(", ")))
+    let name = code_span(name);
+    let (line, title) = match fault {
+        Fault::Removed { old_line } => {
+            (line_of_removal(file, *old_line), "is removed or renamed but still used")
+        }
+        Fault::Signature { line, .. } => {
+            (Some(nearest_shown(file, *line)), "has calls that no longer fit its signature")
+        }
+        Fault::NeverThere { line, .. } => (Some(*line), "is imported but does not exist"),
+    };
+    let sentence = |each: &Breakage| {
+        let what = match &each.broken.as_ref()?.fault {
+            Fault::Removed { .. } => format!("{path} no longer offers {name}"),
+            Fault::NeverThere { module, .. } => {
+                format!("{} has no {name}", code_span(if module.is_empty() { "." } else { module }))
+            }
+            Fault::Signature { why, .. } => format!("{name} {}", demand(why.as_ref())),
+        };
+        Some(breaks(what, each))
+    };
+    let body: Vec<String> = group.iter().filter_map(sentence).collect();
+    Some(super::at(file, line, format!("{name} {title}"), body.join(" ")))
+}
+
+fn demand(why: Option<&Misfit>) -> String {
+    match why {
+        Some(Misfit::Lacks(name)) => format!("needs a value for {}", code_span(&plain::line(name))),
+        Some(Misfit::Names(name)) => format!("takes no keyword {}", code_span(name)),
+        Some(Misfit::Repeats(name)) => format!("would get {} twice", code_span(name)),
+        Some(Misfit::Exceeds(0)) => "takes no unnamed argument".to_owned(),
+        Some(Misfit::Exceeds(1)) => "takes only one unnamed argument".to_owned(),
+        Some(Misfit::Exceeds(most)) => format!("takes only {most} unnamed arguments"),
+        None => "has no overload for these arguments".to_owned(),
+    }
+}
+
+fn places(Breakage { users, .. }: &Breakage) -> String {
+    let listed =
+        users.iter().take(MAX_LISTED).map(|(path, line)| code_span(&format!("{path}:{line}")));
+    let rest = (users.len() > MAX_LISTED).then(|| format!("and {} more", users.len() - MAX_LISTED));
+    listed.chain(rest).collect::<Vec<_>>().join(", ")
+}
+
+/// A long signature may change far below its name.
+fn nearest_shown(file: &FileDiff, line: usize) -> usize {
+    let changed = file.lines().find(|each| each.side != Side::Both && each.number >= line);
+    changed.filter(|_| file.clamp(&(line..=line)).is_none()).map_or(line, |each| each.number)
 }
 
 /// The line of the diff's new side that stands where an old line did.

@@ -31,7 +31,10 @@ pub(super) fn first(file: &FileDiff, texts: Option<(&str, &str)>) -> Option<usiz
     let is_real = match texts {
         // Otherwise it stands in a string or a comment.
         Some((before, after)) => new_syntax_error(&file.path, before, after).is_some(),
-        None => !is_for_tests(&file.path) || first.text.ends_with(" HEAD") && !is_script(file),
+        None => {
+            !is_for_tests(&file.path)
+                || first.text.trim_end().ends_with(" HEAD") && !is_script(file)
+        }
     };
     is_real.then_some(first.number)
 }

@@ -3,6 +3,8 @@
 mod breakage;
 mod conflicts;
 mod secrets;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 

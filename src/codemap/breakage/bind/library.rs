@@ -1,0 +1,140 @@
+//! The files that have been read, on both sides of a change. What is asked for and has not been read
+//! is noted, so that [`Library::catch_up`] can read all of it at once.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
+
+use crate::codemap::breakage::read;
+use crate::codemap::breakage::unit::Unit;
+use crate::codemap::languages::Family;
+use crate::codemap::outline::Clue;
+use crate::codemap::{Codemap, resolve};
+use crate::paths;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Before,
+    After,
+}
+
+pub(super) struct Library<'a> {
+    pub(super) map: &'a Codemap,
+    after: HashMap<String, Option<Unit>>,
+    /// The changed files as they were, under the path that they have now, if any. `None` for a new one.
+    before: BTreeMap<String, Option<Unit>>,
+    /// Go's files on either side, by directory.
+    packages: HashMap<String, BTreeSet<String>>,
+    /// Whether something was asked for that has not been read.
+    has_missed: Cell<bool>,
+    /// The files with an `impl` or a method for each name of a type.
+    extending: HashMap<String, BTreeSet<String>>,
+    targets: HashMap<String, BTreeMap<Clue, Vec<String>>>,
+    wanted_files: RefCell<BTreeSet<String>>,
+    wanted_clues: RefCell<BTreeSet<(String, Clue)>>,
+}
+
+impl<'a> Library<'a> {
+    pub(super) fn new(map: &'a Codemap, before: BTreeMap<String, Option<Unit>>) -> Self {
+        let mut library = Self {
+            map,
+            after: HashMap::new(),
+            before: BTreeMap::new(),
+            packages: HashMap::new(),
+            has_missed: Cell::new(false),
+            extending: HashMap::new(),
+            targets: HashMap::new(),
+            wanted_files: RefCell::new(before.keys().cloned().collect()),
+            wanted_clues: RefCell::default(),
+        };
+        for (path, unit) in &before {
+            library.note_extensions(path, unit.as_ref());
+        }
+        for path in map
+            .files
+            .keys()
+            .chain(before.keys())
+            .filter(|path| Family::of(path) == Some(Family::Go))
+        {
+            library
+                .packages
+                .entry(paths::directory(path).to_owned())
+                .or_default()
+                .insert(path.clone());
+        }
+        library.before = before;
+        library.catch_up();
+        library
+    }
+
+    /// What `ask` gives, unless it needed something that has not been read.
+    pub(super) fn complete<T>(&self, ask: impl FnOnce() -> T) -> Option<T> {
+        self.has_missed.set(false);
+        Some(ask()).filter(|_| !self.has_missed.get())
+    }
+
+    pub(super) fn catch_up(&mut self) {
+        let (files, clues, map) = (self.wanted_files.take(), self.wanted_clues.take(), self.map);
+        let read =
+            |path: &String| (path.clone(), map.text(path).and_then(|it| read::unit(path, &it)));
+        for (path, unit) in files.par_iter().map(read).collect::<Vec<_>>() {
+            self.note_extensions(&path, unit.as_ref());
+            self.after.insert(path, unit);
+        }
+        let outlines = map.files.iter().map(|(path, file)| (path.as_str(), &file.parsed.outline));
+        let asked: Vec<_> = clues.iter().map(|(path, clue)| (path.as_str(), clue)).collect();
+        for (&(path, clue), found) in
+            asked.iter().zip(resolve::follow(outlines, &map.manifests, &asked))
+        {
+            let found = found.into_iter().map(str::to_owned).collect();
+            self.targets.entry(path.to_owned()).or_default().insert(clue.clone(), found);
+        }
+    }
+
+    fn note_extensions(&mut self, path: &str, unit: Option<&Unit>) {
+        let extensions = unit.into_iter().flat_map(|unit| &unit.extensions);
+        for name in extensions.filter_map(|(extended, _)| extended.key()) {
+            self.extending.entry(name.to_owned()).or_default().insert(path.to_owned());
+        }
+    }
+
+    pub(super) fn is_changed(&self, path: &str) -> bool {
+        self.before.contains_key(path)
+    }
+
+    pub(super) fn unit(&self, side: Side, path: &str) -> Option<&Unit> {
+        let old = self.before.get(path).filter(|_| side == Side::Before);
+        let known = old.or_else(|| self.after.get(path));
+        if known.is_none() {
+            self.has_missed.set(true);
+            self.wanted_files.borrow_mut().insert(path.to_owned());
+        }
+        known?.as_ref()
+    }
+
+    /// Where a clue leads. `None` until that is known.
+    pub(super) fn targets(&self, path: &str, clue: &Clue) -> Option<&[String]> {
+        let known = self.targets.get(path).and_then(|clues| clues.get(clue));
+        if known.is_none() {
+            self.has_missed.set(true);
+            self.wanted_clues.borrow_mut().insert((path.to_owned(), clue.clone()));
+        }
+        known.map(Vec::as_slice)
+    }
+
+    /// The files of its Go package, or else itself alone.
+    pub(super) fn package<'l>(&'l self, side: Side, unit: &'l Unit) -> Vec<&'l Unit> {
+        if unit.family != Family::Go {
+            return vec![unit];
+        }
+        let beside = self.packages.get(paths::directory(&unit.path)).into_iter().flatten();
+        let units = beside.filter_map(|path| self.unit(side, path));
+        units.filter(|other| other.package == unit.package).collect()
+    }
+
+    /// The files that may add members to a type of this name, as far as they have been read.
+    pub(super) fn extending(&self, side: Side, name: &str) -> impl Iterator<Item = &Unit> {
+        self.extending.get(name).into_iter().flatten().filter_map(move |path| self.unit(side, path))
+    }
+}

@@ -1,0 +1,160 @@
+//! Binds each use of a touched name to its definition, before and after a change.
+
+mod binder;
+mod history;
+mod judge;
+mod library;
+mod meaning;
+mod search;
+mod touched;
+mod unseen;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::samples::is_unbuilt;
+use super::unit::{Expr, Role, Unit, Use};
+use super::{Before, Breakage, read};
+use crate::codemap::Codemap;
+use crate::codemap::languages::Family;
+use crate::pattern::patterns;
+use judge::Judge;
+use library::{Library, Side};
+use touched::Touched;
+use unseen::Unseen;
+
+/// Each round follows imports one step further. A file that needs more has no findings.
+const MAX_ROUNDS: usize = 64;
+
+patterns! {
+    /// On a line or above it, these say that its author knows.
+    EXPECTED = r"@ts-(ignore|expect-error)|type: ignore|pyright: ignore|noqa: F821|\b(toBeUndefined|toThrow\w*|throws)\b|\.undefined\b|(==|,) undefined\b";
+    /// The file is not checked, or what it imports is not the real module.
+    UNCHECKED = r"@ts-nocheck|\b(jest|vi)\.(mock|doMock)\(\s*\S+\s*\)|(?m)^//go:build ignore";
+}
+
+pub(super) fn broken(map: &Codemap, files: &[Before<'_>]) -> Vec<Breakage> {
+    let places: BTreeMap<&str, usize> = (files.iter().enumerate())
+        .map(|(nth, file)| (file.now_at.unwrap_or(file.path), nth))
+        .filter(|(path, nth)| {
+            read::is_readable(path)
+                && (files[*nth].now_at.is_none() || map.files.contains_key(*path))
+        })
+        .collect();
+    let old = |(&path, &nth): (&&str, &usize)| {
+        let text = files[nth].text.filter(|_| Family::of(files[nth].path) == Family::of(path));
+        (path.to_owned(), text.and_then(|text| read::unit(path, text)))
+    };
+    let mut library = Library::new(map, places.par_iter().map(old).collect());
+    let mut touched = Touched::default();
+    for path in places.keys() {
+        if let Some(old) = library.unit(Side::Before, path) {
+            touched.add(old, library.unit(Side::After, path));
+        }
+    }
+    let (concerned, unseen) = (concerned(map, &places, &touched), Unseen::new(map));
+    for path in &concerned {
+        library.unit(Side::After, path);
+    }
+    let (mut pending, mut found) = (concerned.clone(), Vec::new());
+    for _ in 0..MAX_ROUNDS {
+        if pending.is_empty() {
+            break;
+        }
+        library.catch_up();
+        let read = |path: &&str| library.unit(Side::After, path);
+        let judge = Judge {
+            library: &library,
+            unseen: &unseen,
+            concerned: concerned.iter().filter_map(read).collect(),
+        };
+        pending.retain(|path| {
+            let judged = library.complete(|| Some(in_file(&judge, &touched, &places, read(path)?)));
+            judged.map(|broken| found.extend(broken.unwrap_or_default())).is_none()
+        });
+    }
+    found
+}
+
+/// The changed files, and those that hold a touched name or may take one as a default export.
+fn concerned<'a>(
+    map: &'a Codemap,
+    changed: &BTreeMap<&str, usize>,
+    touched: &Touched,
+) -> Vec<&'a str> {
+    let families: BTreeSet<_> = changed.keys().filter_map(|path| Family::of(path)).collect();
+    let holds_a_name = |path: &str| {
+        let text = map.text(path).unwrap_or_default();
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && !"_$#".contains(c));
+        words.any(|word| word != "default" && touched.shared.contains(word))
+    };
+    let is_concerned = |path: &str, imports: &[String]| match Family::of(path) {
+        _ if changed.contains_key(path) => true,
+        Some(family) if families.contains(&family) && !touched.shared.is_empty() => {
+            (family == Family::Node && imports.iter().any(|it| changed.contains_key(it.as_str())))
+                || holds_a_name(path)
+        }
+        _ => false,
+    };
+    map.files
+        .par_iter()
+        .filter(|(path, file)| is_concerned(path, &file.imports))
+        .map(|(path, _)| path.as_str())
+        .collect()
+}
+
+fn in_file<'l>(
+    judge: &Judge<'l>,
+    touched: &Touched,
+    places: &BTreeMap<&str, usize>,
+    user: &'l Unit,
+) -> Vec<Breakage> {
+    if is_unbuilt(&user.path) {
+        return Vec::new();
+    }
+    let old = judge
+        .library
+        .unit(Side::Before, &user.path)
+        .filter(|_| judge.library.is_changed(&user.path));
+    let old_imports = old.iter().flat_map(|old| &old.uses).filter(|usage| is_import(user, usage));
+    let known: BTreeSet<_> = old_imports.map(|usage| usage.expr.spelling()).collect();
+    let is_touched = touched.in_file(user);
+    let verdicts = user.uses.iter().filter_map(|usage| {
+        let is_new_import = judge.library.is_changed(&user.path)
+            && is_import(user, usage)
+            && !known.contains(&usage.expr.spelling());
+        let is_wanted = is_new_import || usage.expr.key().is_some_and(&is_touched);
+        Some((usage.line, is_wanted.then(|| judge.of(user, usage, is_new_import))??))
+    });
+    let verdicts: Vec<_> = verdicts.collect();
+    let text = (!verdicts.is_empty()).then(|| judge.library.map.text(&user.path)).flatten();
+    let text = text.filter(|text| !UNCHECKED.is_match(text)).unwrap_or_default();
+    let lines: Vec<&str> = text.lines().collect();
+    let is_unexpected = |line: usize| {
+        let above = lines.get(line.saturating_sub(2)).filter(|it| it.contains("@ts-"));
+        lines.get(line - 1).is_some_and(|own| !EXPECTED.is_match(own)) && above.is_none()
+    };
+    let verdicts = verdicts.into_iter().filter(|(line, (path, _))| {
+        is_unexpected(*line) && !judge.unseen.is_pinned(&user.path, path)
+    });
+    verdicts
+        .filter_map(|(line, (path, broken))| {
+            let users = BTreeSet::from([(user.path.clone(), line)]);
+            Some(Breakage { file: *places.get(path)?, broken: Some(broken), users })
+        })
+        .collect()
+}
+
+/// Go and Rust also take a name from a module where they use it.
+fn is_import(user: &Unit, usage: &Use) -> bool {
+    let is_path = || {
+        usage.expr.steps().all(|it| {
+            matches!(it, Expr::Member(..) | Expr::Name { .. } | Expr::Module(_) | Expr::Scope(_))
+        })
+    };
+    matches!(usage.role, Role::Import)
+        || (matches!(user.family, Family::Go | Family::Rust)
+            && matches!(usage.expr, Expr::Member(..))
+            && is_path())
+}

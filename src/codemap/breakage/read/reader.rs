@@ -1,0 +1,251 @@
+//! Walks a syntax tree without recursion, and keeps what a language's rules find in it.
+
+use std::collections::{HashMap, HashSet};
+
+use tree_sitter::Node;
+
+use crate::codemap::breakage::signature::Arguments;
+use crate::codemap::breakage::unit::{
+    Binding, Expr, Kind, ROOT, Role, Scope, ScopeId, Unit, Use, Value,
+};
+use crate::codemap::languages::Family;
+use crate::codemap::outline::syntax::Syntax;
+
+/// Deeper than this, an expression is unknown.
+const MAX_NESTING: usize = 16;
+/// What is nested deeper than this is not read.
+const MAX_DEPTH: usize = 500;
+const MAX_SCOPE_NAME_BYTES: usize = 400;
+
+pub(super) struct Reader<'t> {
+    pub(super) syntax: &'t Syntax<'t>,
+    pub(super) unit: Unit,
+    /// That of the node at hand, and then of its children.
+    pub(super) scope: ScopeId,
+    /// What a script gives members to as it runs, with the bytes at which it does. Worked out on first use.
+    pub(super) filled: Option<HashMap<&'t str, Vec<usize>>>,
+    /// The nodes above the one at hand, from the root.
+    above: Vec<Node<'t>>,
+    /// Nodes that are no use of a name, or whose use is noted.
+    settled: HashSet<usize>,
+    /// Up to this byte, a use is allowed to fail.
+    guarded_end: usize,
+    nesting: usize,
+}
+
+/// Whether to go on to a node's children.
+#[derive(PartialEq, Eq)]
+pub(super) enum Then {
+    Enter,
+    Skip,
+}
+
+impl<'t> Reader<'t> {
+    pub(super) fn read(
+        path: &str,
+        family: Family,
+        syntax: &'t Syntax<'t>,
+        visit: fn(&mut Self, Node<'t>) -> Then,
+    ) -> Unit {
+        let unit = Unit {
+            path: path.to_owned(),
+            family,
+            scopes: vec![Scope { is_open: syntax.root().has_error(), ..Scope::default() }],
+            exports: ROOT,
+            is_global: false,
+            package: String::new(),
+            inline: HashMap::new(),
+            extensions: Vec::new(),
+            loose: HashSet::new(),
+            uses: Vec::new(),
+        };
+        let (above, settled) = (Vec::new(), HashSet::new());
+        let mut reader = Self {
+            syntax,
+            unit,
+            scope: ROOT,
+            filled: None,
+            above,
+            settled,
+            guarded_end: 0,
+            nesting: 0,
+        };
+        let mut pending = vec![(syntax.root(), ROOT, 0)];
+        while let Some((node, scope, depth)) = pending.pop() {
+            reader.scope = scope;
+            reader.above.truncate(depth);
+            if depth > MAX_DEPTH {
+                reader.here().is_open = true;
+            } else if !node.is_error() && visit(&mut reader, node) == Then::Enter {
+                reader.above.push(node);
+                let children = parts(node).into_iter().rev();
+                pending.extend(children.map(|child| (child, reader.scope, depth + 1)));
+            }
+        }
+        reader.unit
+    }
+
+    pub(super) fn text(&self, node: Node<'_>) -> &'t str {
+        self.syntax.text(node)
+    }
+
+    pub(super) fn field(&self, node: Node<'_>, name: &str) -> &'t str {
+        self.syntax.field(node, name)
+    }
+
+    /// The nodes around the one at hand, from its parent outwards.
+    pub(super) fn around(&self) -> impl Iterator<Item = Node<'t>> {
+        self.above.iter().rev().copied()
+    }
+
+    pub(super) fn parent_kind(&self) -> &'t str {
+        self.above.last().map_or("", Node::kind)
+    }
+
+    pub(super) fn here(&mut self) -> &mut Scope {
+        &mut self.unit.scopes[self.scope]
+    }
+
+    /// The scope at hand, and each around it.
+    pub(super) fn scopes(&self) -> impl Iterator<Item = (ScopeId, &Scope)> {
+        let ids = std::iter::successors(Some(self.scope), |&id| self.unit.scopes[id].parent);
+        ids.map(|id| (id, &self.unit.scopes[id]))
+    }
+
+    pub(super) fn nearest(&self, is_it: impl Fn(Kind) -> bool) -> ScopeId {
+        self.scopes().find(|(_, scope)| is_it(scope.kind)).map_or(ROOT, |(id, _)| id)
+    }
+
+    /// Makes a scope for `node`, and goes into it. One without a name has that of its parent.
+    pub(super) fn open(&mut self, node: Node<'_>, kind: Kind, name: &str) -> ScopeId {
+        let outer = &self.unit.scopes[self.scope].name;
+        let is_named = !name.is_empty() && outer.len() + name.len() < MAX_SCOPE_NAME_BYTES;
+        let name = if is_named { format!("{outer}/{name}") } else { outer.clone() };
+        let (parent, is_open) = (Some(self.scope), node.has_error());
+        self.unit.scopes.push(Scope { parent, kind, name, is_open, ..Scope::default() });
+        self.scope = self.unit.scopes.len() - 1;
+        self.scope
+    }
+
+    /// Makes a type's scope, binds the name of `node` to it, and goes into it.
+    pub(super) fn open_named(&mut self, node: Node<'_>, kind: Kind) -> ScopeId {
+        let (outer, name) = (self.scope, node.child_by_field_name("name"));
+        let scope = self.open(node, kind, self.field(node, "name"));
+        if let Some(name) = name {
+            self.bind(outer, name, Expr::Scope(scope));
+        }
+        scope
+    }
+
+    pub(super) fn bind(&mut self, scope: ScopeId, name: Node<'_>, expr: Expr) -> &mut Binding {
+        self.bind_as(scope, self.text(name), name, Value::Is(expr))
+    }
+
+    pub(super) fn bind_as(
+        &mut self,
+        scope: ScopeId,
+        key: &str,
+        name: Node<'_>,
+        value: Value,
+    ) -> &mut Binding {
+        self.settle(name);
+        let bindings = self.unit.scopes[scope].names.entry(key.to_owned()).or_default();
+        let nth = bindings.len();
+        bindings.push(Binding { line: line(name), from: 0, is_import: false, value });
+        &mut bindings[nth]
+    }
+
+    /// Binds a name that an import brings in, which is also a use of what it stands for.
+    pub(super) fn import(&mut self, scope: ScopeId, key: &str, name: Node<'_>, expr: Expr) {
+        let expr = if name.start_byte() < self.guarded_end { Expr::Unknown } else { expr };
+        self.note(name, expr.clone(), Role::Import);
+        self.bind_as(scope, key, name, Value::Is(expr)).is_import = true;
+    }
+
+    pub(super) fn name(&self, node: Node<'_>) -> Expr {
+        self.named(self.text(node), node)
+    }
+
+    pub(super) fn named(&self, name: &str, at: Node<'_>) -> Expr {
+        Expr::Name { name: name.to_owned(), scope: self.scope, at: at.start_byte() }
+    }
+
+    /// Reads an expression that is a part of another.
+    pub(super) fn nested(
+        &mut self,
+        node: Option<Node<'t>>,
+        read: impl FnOnce(&mut Self, Node<'t>) -> Expr,
+    ) -> Expr {
+        let Some(node) = node.filter(|node| self.nesting < MAX_NESTING && !node.has_error()) else {
+            return Expr::Unknown;
+        };
+        self.nesting += 1;
+        let expr = read(self, node);
+        self.nesting -= 1;
+        expr
+    }
+
+    pub(super) fn settle(&mut self, node: Node<'_>) {
+        self.settled.insert(node.id());
+    }
+
+    pub(super) fn settle_field(&mut self, node: Node<'_>, field: &str) {
+        self.settled.extend(node.child_by_field_name(field).map(|child| child.id()));
+    }
+
+    pub(super) fn guard(&mut self, node: Node<'_>) {
+        self.guarded_end = self.guarded_end.max(node.end_byte());
+    }
+
+    pub(super) fn mention(&mut self, node: Node<'_>, expr: Expr) {
+        if !self.settled.contains(&node.id()) {
+            self.note(node, expr, Role::Mention);
+        }
+    }
+
+    /// `callee` is the node that names what is called.
+    pub(super) fn call(&mut self, callee: Node<'_>, expr: Expr, arguments: Option<Arguments>) {
+        self.settle(callee);
+        self.note(callee, expr, arguments.map_or(Role::Mention, Role::Call));
+    }
+
+    /// A use is on the line at which its node ends, as that is where the last of a chain stands.
+    pub(super) fn note(&mut self, node: Node<'_>, expr: Expr, role: Role) {
+        if node.start_byte() >= self.guarded_end && !matches!(expr, Expr::Unknown) {
+            self.unit.uses.push(Use { expr, line: node.end_position().row + 1, role });
+        }
+    }
+}
+
+fn line(node: Node<'_>) -> usize {
+    node.start_position().row + 1
+}
+
+/// Its named children, without comments.
+pub(super) fn parts(node: Node<'_>) -> Vec<Node<'_>> {
+    let is_code = |child: &Node<'_>| !child.is_extra() || child.is_error();
+    node.named_children(&mut node.walk()).filter(is_code).collect()
+}
+
+pub(super) fn first_part(node: Node<'_>) -> Option<Node<'_>> {
+    node.named_children(&mut node.walk()).find(|child| !child.is_extra())
+}
+
+pub(super) fn parts_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
+    node.child_by_field_name(field).map(parts).unwrap_or_default()
+}
+
+/// The leaves of one of `kinds` below `node`, other than in one of the `passed` fields.
+pub(super) fn leaves<'t>(node: Node<'t>, kinds: &[&str], passed: &[&str]) -> Vec<Node<'t>> {
+    let (mut found, mut pending) = (Vec::new(), vec![node]);
+    while let Some(node) = pending.pop() {
+        found.extend(kinds.contains(&node.kind()).then_some(node));
+        let passed: Vec<_> = passed.iter().filter_map(|it| node.child_by_field_name(it)).collect();
+        pending.extend(parts(node).into_iter().filter(|child| !passed.contains(child)));
+    }
+    found
+}
+
+pub(super) fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|each| each == word)
+}

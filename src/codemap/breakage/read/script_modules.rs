@@ -1,0 +1,138 @@
+//! What a script imports and exports, as an ES module or in `CommonJS`.
+
+use tree_sitter::Node;
+
+use super::reader::{Reader, first_part, leaves, parts};
+use super::script_expressions::{expr, module};
+use crate::codemap::breakage::unit::{Expr, Kind, ROOT, ScopeId, Value};
+use crate::codemap::outline::syntax::child_of_kind;
+use crate::pattern::patterns;
+
+patterns! {
+    /// Types that are declared in comments.
+    DOCUMENTED = r"@(typedef|callback)\b";
+}
+
+pub(super) fn import<'t>(reader: &mut Reader<'t>, statement: Node<'t>) {
+    let from = module(reader, statement.child_by_field_name("source"));
+    let clause = first_part(statement).filter(|it| it.kind().ends_with("clause"));
+    for part in clause.map(parts).unwrap_or_default() {
+        match part.kind() {
+            "identifier" => {
+                reader.import(
+                    reader.scope,
+                    reader.text(part),
+                    part,
+                    from.clone().member("default"),
+                );
+            }
+            "namespace_import" => {
+                let name = first_part(part).unwrap_or(part);
+                reader.import(reader.scope, reader.text(name), name, from.clone());
+            }
+            _ => listed(reader, reader.scope, part, Some(&from)),
+        }
+    }
+}
+
+/// Binds each `a as b` of a list, which takes from a module or else from the file itself.
+fn listed<'t>(reader: &mut Reader<'t>, scope: ScopeId, list: Node<'t>, from: Option<&Expr>) {
+    for entry in parts(list) {
+        let Some(name) = entry.child_by_field_name("name") else { continue };
+        let alias = entry.child_by_field_name("alias").unwrap_or(name);
+        let key = reader.syntax.unquoted(alias);
+        match from {
+            Some(from) => {
+                reader.import(scope, key, name, from.clone().member(reader.syntax.unquoted(name)));
+            }
+            None => _ = reader.bind_as(scope, key, entry, Value::Is(reader.name(name))),
+        }
+    }
+}
+
+/// Gathers them into a scope of their own.
+pub(super) fn exports<'t>(reader: &mut Reader<'t>, program: Node<'t>) {
+    let scope = reader.open(program, Kind::Module, "<exports>");
+    (reader.unit.exports, reader.scope) = (scope, ROOT);
+    let (mut is_module, mut understood) = (false, 0);
+    for statement in parts(program) {
+        if statement.kind() == "export_statement" {
+            is_module = true;
+            export(reader, scope, statement);
+        } else if let Some(assignment) =
+            first_part(statement).filter(|it| it.kind() == "assignment_expression")
+        {
+            understood += usize::from(assigned(reader, scope, assignment));
+        }
+    }
+    let mentions = reader
+        .syntax
+        .holding(&["exports"])
+        .filter(|it| it.kind().ends_with("identifier") && reader.text(*it) == "exports")
+        .count();
+    // A file of declarations offers all that it declares.
+    let is_declared = reader.unit.path.contains(".d.");
+    let is_documented = DOCUMENTED.is_match(reader.text(program));
+    let exports = &mut reader.unit.scopes[scope];
+    exports.is_open |= mentions != understood || (!is_module && understood == 0);
+    exports.generators += usize::from(is_documented);
+    exports.sources.extend(is_declared.then_some(Expr::Scope(ROOT)));
+    exports.maybe.extend((is_declared || !is_module).then(|| "default".to_owned()));
+    // A plain script shares its names with every other on its page.
+    let is_script = !is_module
+        && mentions == 0
+        && !reader.text(program).contains("require(")
+        && child_of_kind(program, "import_statement").is_none();
+    reader.unit.is_global = is_script;
+}
+
+fn export<'t>(reader: &mut Reader<'t>, scope: ScopeId, statement: Node<'t>) {
+    let field = |name| statement.child_by_field_name(name);
+    let from = field("source").map(|source| module(reader, Some(source)));
+    let mut declaration = field("declaration");
+    if declaration.is_some_and(|it| it.kind() == "ambient_declaration") {
+        declaration = declaration.and_then(first_part);
+    }
+    if let Some(keyword) = child_of_kind(statement, "default") {
+        let named = declaration.and_then(|it| it.child_by_field_name("name")).or(field("value"));
+        let value = reader.nested(named, expr);
+        reader.bind_as(scope, "default", keyword, Value::Is(value));
+    } else if let Some(list) = child_of_kind(statement, "export_clause") {
+        listed(reader, scope, list, from.as_ref());
+    } else if let Some(name) = child_of_kind(statement, "namespace_export") {
+        let key = first_part(name).map_or("default", |it| reader.syntax.unquoted(it));
+        reader.import(scope, key, name, from.unwrap_or_default());
+    } else if let Some(from) = from {
+        reader.unit.scopes[scope].sources.push(from);
+    } else if let Some(declaration) = declaration.filter(|it| it.kind() != "import_alias") {
+        let holders = if declaration.child_by_field_name("name").is_some() {
+            vec![declaration]
+        } else {
+            parts(declaration)
+        };
+        let kinds = ["identifier", "type_identifier", "shorthand_property_identifier_pattern"];
+        let names = holders.into_iter().filter_map(|it| it.child_by_field_name("name"));
+        for name in names.flat_map(|name| leaves(name, &kinds, &["right", "key"])) {
+            reader.bind(scope, name, reader.name(name));
+        }
+    } else {
+        reader.unit.scopes[scope].is_open = true;
+    }
+}
+
+/// Whether it is an assignment to `exports` whose names are all written out.
+fn assigned<'t>(reader: &mut Reader<'t>, scope: ScopeId, assignment: Node<'t>) -> bool {
+    let field = |name| assignment.child_by_field_name(name);
+    let Some((target, value)) = field("left").zip(field("right")) else { return false };
+    if reader.text(target) == "module.exports" && value.kind() == "object" {
+        reader.unit.scopes[scope].sources.push(Expr::Inline(value.id()));
+        return true;
+    }
+    let is_named = matches!(reader.field(target, "object"), "exports" | "module.exports");
+    let name = target.child_by_field_name("property").filter(|_| is_named);
+    name.map(|name| {
+        let value = expr(reader, value);
+        reader.bind(scope, name, value);
+    })
+    .is_some()
+}

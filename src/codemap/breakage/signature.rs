@@ -1,0 +1,89 @@
+//! What a function takes, what a call gives it, and whether the two fit.
+
+use super::unit::Expr;
+
+#[derive(Clone, Default)]
+pub(super) struct Signature {
+    /// Without the receiver.
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) takes_more: bool,
+    pub(super) takes_any_keyword: bool,
+    /// Called on its type, it takes a value of that type first.
+    pub(super) has_receiver: bool,
+    pub(super) returns: Expr,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Parameter {
+    pub(super) name: String,
+    pub(super) passing: Passing,
+    pub(super) is_optional: bool,
+    pub(super) value: Expr,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Passing {
+    #[default]
+    ByPlace,
+    ByName,
+    Either,
+}
+
+#[derive(Default, PartialEq)]
+pub(super) struct Arguments {
+    pub(super) by_place: usize,
+    pub(super) by_name: Vec<String>,
+    /// Some are unpacked from a value, so there may be any others.
+    pub(super) has_spread: bool,
+}
+
+/// Why a call does not fit.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Misfit {
+    /// It gives nothing for this parameter.
+    Lacks(String),
+    /// It names a parameter that is not there.
+    Names(String),
+    /// It gives this parameter both by place and by name.
+    Repeats(String),
+    /// It gives more than this many arguments.
+    Exceeds(usize),
+}
+
+impl Signature {
+    pub(super) fn misfit(&self, given: &Arguments, is_on_type: bool) -> Option<Misfit> {
+        let receivers = usize::from(self.has_receiver && is_on_type);
+        let by_place = given.by_place.saturating_sub(receivers);
+        let places = self.parameters.iter().filter(|each| each.passing != Passing::ByName).count();
+        let (filled, open) = self.parameters.split_at(by_place.min(places));
+        let is_named = |parameter: &Parameter, name: &String| {
+            parameter.passing != Passing::ByPlace && parameter.name == *name
+        };
+        for name in &given.by_name {
+            if filled.iter().any(|each| is_named(each, name)) {
+                return Some(Misfit::Repeats(name.clone()));
+            } else if !self.takes_any_keyword && !open.iter().any(|each| is_named(each, name)) {
+                return Some(Misfit::Names(name.clone()));
+            }
+        }
+        if by_place > places && !self.takes_more {
+            return Some(Misfit::Exceeds(places));
+        }
+        let is_lacking = |each: &&Parameter| {
+            !each.is_optional && !given.by_name.iter().any(|name| is_named(each, name))
+        };
+        let lacking = open.iter().find(is_lacking).filter(|_| !given.has_spread)?;
+        Some(Misfit::Lacks(lacking.name.clone()))
+    }
+
+    /// Whether the same calls fit both.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        fn shape(each: &Parameter) -> (Option<&String>, Passing, bool) {
+            let name = (each.passing != Passing::ByPlace).then_some(&each.name);
+            (name, each.passing, each.is_optional)
+        }
+        let flags = |each: &Self| (each.takes_more, each.takes_any_keyword, each.has_receiver);
+        flags(self) == flags(other)
+            && self.parameters.iter().map(shape).eq(other.parameters.iter().map(shape))
+    }
+}
