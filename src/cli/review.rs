@@ -124,6 +124,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let review = runtime::spinning(&runtime, "Reading the change", prepare(arguments))?;
     review.warnings().iter().for_each(|warning| error::warn(warning));
     if arguments.dry_run {
+        review.reservation().iter().for_each(|reservation| error::warn(reservation));
         let prompts = if review.is_empty() {
             vec!["There is nothing to review.\n".to_owned()]
         } else {

@@ -39,6 +39,7 @@ mod post;
 mod prepare;
 mod propose;
 mod report;
+mod request;
 mod rules;
 mod scales;
 mod settings;
@@ -58,9 +59,9 @@ pub use fix::{Choice, Fix, FixOutcome, fix};
 pub use look_up::{LookUp, LookedUp};
 pub(crate) use post::Letter;
 pub use post::Posted;
-pub use prepare::Request;
 pub use propose::{Proposals, Proposed, Reviewer};
 pub use report::{Meta, Reconciliation, Report, Stats};
+pub use request::Request;
 pub use scales::{Category, FailOn, FindingType, LookUpRounds, Priority, Strictness};
 pub use sieve::{DropRule, Dropped};
 pub use summarise::index_with_summaries;
@@ -93,6 +94,11 @@ impl Review {
     #[must_use]
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// What has to be said of the changed files that no reviewer will be shown.
+    pub(crate) fn reservation(&self) -> Option<String> {
+        report::reservations::incomplete(&self.change.unreviewed)
     }
 
     /// Gets the proposals, and takes them through every stage.

@@ -1,6 +1,6 @@
 //! Gathers all that a review needs, before any model is asked.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::change::diff::{FileDiff, Status};
 use super::change::selection::Selection;
@@ -9,31 +9,9 @@ use super::change::{Change, MAX_FILE_BYTES, Subject};
 use super::error::Kind;
 use super::propose::MAX_DOCUMENT_CHARS;
 use super::rules::Rules;
-use super::{Error, FailOn, LookUpRounds, Review, Strictness, Target, certain, earlier, post};
+use super::{Error, Request, Review, Target, certain, earlier, post};
 use crate::codemap::{Codemap, Tree};
 use crate::git;
-
-/// What to review, and how. Start from `Request::default()` and set what you need.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Request {
-    /// Which change.
-    pub target: Target,
-    /// The claims to check, beside a pull request's own.
-    pub description: Option<String>,
-    /// In place of the configured one.
-    pub strictness: Option<Strictness>,
-    /// In place of the configured one.
-    pub fail_on: Option<FailOn>,
-    /// In place of the configured number.
-    pub look_ups: Option<LookUpRounds>,
-    /// Skips the codemap, and with it the certain findings and the look-ups.
-    pub no_context: bool,
-    /// Reviews commits under their own settings, in place of their base's.
-    pub trust_settings: bool,
-    /// The last report, to reconcile with. It need not exist.
-    pub last_report: Option<PathBuf>,
-}
 
 impl Review {
     /// Reads the change, the settings and the repository at `root`, and works out the certain findings.

@@ -133,3 +133,15 @@ fn a_kill_while_writing_leaves_no_file() {
             .all(|name| !name.to_string_lossy().starts_with(".tmp"))
     );
 }
+
+#[test]
+fn a_saved_suggestion_is_checked_again() {
+    let vat = function("vat", "0.19");
+    let spoilers: [fn(String) -> String; 2] = [
+        |report| report.replace("= 0.2", "= (0.2"),
+        |report| report.replace("    rate = 0.2", "rate = 0.2"),
+    ];
+    for spoil in spoilers {
+        assert_eq!(fixed(&vat, 5, &vat, spoil), vat);
+    }
+}

@@ -279,3 +279,20 @@ fn a_pull_request_cannot_silence_its_own_feedback() {
         assert_eq!(check(&["--config", ".reviewthread.toml"]).code, 0);
     }
 }
+
+#[test]
+fn every_format_and_fix_name_what_was_not_read_and_what_is_hidden() {
+    let project = changed(&[]);
+    project.write("big.py", format!("# {}\n", "x".repeat(5 << 20)));
+    let findings = [finding(json!({})), finding(json!({"title": "Unsure", "confidence": 0.1}))];
+    for format in ["text", "markdown", "actions"] {
+        let outcome = review(&project, &findings, &["--format", format]);
+        let said = ["big.py", "past 4 MiB", "1 by `min_confidence`"]
+            .map(|text| outcome.stdout.contains(text));
+        assert_eq!((outcome.code, said), (2, [true; 3]), "{outcome}");
+    }
+    assert_eq!(report(&project)["complete"], false);
+    assert!(
+        reviewthread_in(&project, &["fix", "all"]).run().stdout.contains("not be read: big.py")
+    );
+}

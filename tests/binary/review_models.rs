@@ -59,7 +59,7 @@ fn status(code: u16, body: &Value) -> ResponseTemplate {
     ResponseTemplate::new(code).set_body_json(body)
 }
 
-fn anthropic(text: &str, stop_reason: &str) -> ResponseTemplate {
+pub(crate) fn anthropic(text: &str, stop_reason: &str) -> ResponseTemplate {
     let content = json!([{"type": "thinking", "thinking": "{\"findings\": 1}"}, {"type": "text", "text": text}]);
     status(
         200,

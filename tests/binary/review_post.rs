@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 use wiremock::ResponseTemplate;
 
+use crate::every_forge::post;
 use crate::harness::{Outcome, Run, git, reviewthread_in};
 use crate::mock::{Api, Fault, Forge, PR, column};
 use crate::project::Project;
-use crate::review::{answer, changed, commit, finding, report};
+use crate::review::{CART, answer, changed, commit, finding, report};
 
 /// The change is pushed as a pull request, and the checkout is back on its base.
 pub(crate) fn pushed(project: &Project) -> Forge {
@@ -153,4 +154,40 @@ fn a_renamed_repository_is_followed_and_a_diff_that_takes_too_long_is_paged() {
     github.world().is_renamed = false;
     github.play([Fault::None, Fault::status(422)]);
     assert!(review(&github, &project, &[], &["--dry-run"]).stdout.contains("leap(10)"));
+}
+
+#[test]
+fn a_finding_on_a_removed_line_is_posted_there() {
+    for (api, place, expected) in [
+        (Api::GitHub, "/comments/0", json!({"side": "LEFT", "line": 10})),
+        (Api::GitLab, "/position", json!({"old_line": 10, "new_line": null})),
+        (Api::Bitbucket, "/inline", json!({"from": 10, "to": null})),
+    ] {
+        let project = changed(&[]);
+        project.write(CART, project.read(CART).replace("step(1);\n", ""));
+        let forge = pushed_to(api, &project);
+        post(&forge, &project, &[finding(json!({"side": "old", "suggestion": "x();"}))]);
+        let again = post(&forge, &project, &[]);
+        assert!(again.code == 1 && again.stdout.contains(":10 (removed)"), "{again}");
+        let requests = forge.requests();
+        let sent: Vec<&Value> = requests.iter().filter_map(|each| each.pointer(place)).collect();
+        let fits = |(key, value): (&String, &Value)| sent[0][key] == *value;
+        assert!(sent.len() == 1 && expected.as_object().unwrap().iter().all(fits), "{sent:?}");
+    }
+}
+
+#[test]
+fn a_finding_that_version_1_posted_stays_open_until_its_thread_is_resolved() {
+    let project = changed(&[]);
+    let github = pushed(&project);
+    let marker = r#"{"id":"0123456789abcdef","file":"src/math.ts","category":"bug","priority":"P1","start_line":10,"end_line":10,"certain":false}"#;
+    let comment =
+        format!("**[P1] It leaps**\n\nA step is lost.\n\n<!-- reviewthread:finding {marker} -->");
+    github.world().thread(&[("pat", &comment)])["line"] = 10.into();
+    let prompt = review(&github, &project, &[], &["--dry-run"]).stdout;
+    assert!(prompt.contains("id 0123456789abcdef, at src/math.ts:10: It leaps. A step is lost.\n"));
+    assert_eq!(review(&github, &project, &[], &[]).code, 1);
+    assert_eq!(report(&project)["findings"][0]["id"], "0123456789abcdef");
+    github.world().threads[0]["isResolved"] = true.into();
+    assert_eq!(review(&github, &project, &[], &[]).code, 0);
 }

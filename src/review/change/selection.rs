@@ -178,7 +178,9 @@ impl Selection {
             read_from_trees(&mut file, before, after)?;
         }
         if file.lines().map(|line| line.text.len() + 1).sum::<usize>() > MAX_DIFF_BYTES {
-            return Err(LeftOut::Unread("its diff is past 4 MiB".to_owned()));
+            let is_only_data = file.status == Status::Deleted && !sharing::is_source(&file.path);
+            let unread = || LeftOut::Unread("its diff is past 4 MiB".to_owned());
+            return Err(if is_only_data { LeftOut::Skipped } else { unread() });
         }
         let opening = after.and_then(|tree| tree.start(&file.path, OPENING_BYTES).ok()?);
         file.opening = text::lossy(&opening.unwrap_or_default());

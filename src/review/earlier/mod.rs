@@ -1,13 +1,13 @@
 //! The findings of earlier reviews, and whether their lines still stand.
 
-pub(super) mod anchor;
+pub(super) mod locator;
 pub(super) mod record;
 pub(super) mod saved;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use anchor::Locator;
+use locator::Locator;
 use record::Record;
 use saved::Saved;
 
@@ -131,6 +131,8 @@ fn standing(
             }
         }
         Some(false) => gone,
+        // Its numbers are all that is known of its lines, and they are of other work.
+        _ if finding.anchor.is_none() && !is_same_work => Standing::Unknown,
         _ if is_reviewed || is_about_the_change => Standing::Open,
         _ if is_same_work => Standing::Gone,
         Some(true) => Standing::Aside,

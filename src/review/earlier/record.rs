@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::anchor::Anchor;
 use crate::feedback::{Severity, Side};
-use crate::review::finding::Unidentified;
-use crate::review::fix::surroundings::Surroundings;
+use crate::review::finding::surroundings::Surroundings;
+use crate::review::finding::{Anchor, Unidentified};
 use crate::review::{Category, Finding, FindingType, Priority};
 
 /// All but its words. It is the JSON of a posted finding's marker.

@@ -5,11 +5,14 @@ mod id;
 mod reconcile;
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::earlier::anchor::Locator;
+use super::change::MAX_FILE_BYTES;
+use super::earlier::locator::Locator;
+use super::finding::surroundings::{Edit, Surroundings, Terrain};
 use super::report::{reservations, score};
 use super::sieve::Sieve;
-use super::{DropRule, Meta, Reconciliation, Report, Review, Stats, Verified};
+use super::{DropRule, Finding, Meta, Reconciliation, Report, Review, Stats, Verified};
 
 const NOTHING_CHANGED: &str = "There is nothing to review.";
 const INCOMPLETE: &str = "Some files could not be read, so it has no score.";
@@ -98,5 +101,35 @@ impl Review {
             sieve.dropped.iter().filter(|each| each.dropped_by == DropRule::Suppressed);
         let suppressed = suppressed.map(|each| each.finding.id.clone()).collect();
         Reconciliation { new, persistent, resolved, suppressed }
+    }
+
+    fn note_surroundings(&self, findings: &mut [Finding]) {
+        let mut by_file: BTreeMap<String, Vec<&mut Finding>> = BTreeMap::new();
+        for finding in findings.iter_mut().filter(|finding| finding.suggestion.is_some()) {
+            by_file.entry(finding.file.clone()).or_default().push(finding);
+        }
+        for (file, mut findings) in by_file {
+            let Some(text) = self
+                .change
+                .after
+                .as_ref()
+                .and_then(|tree| tree.text(&file, MAX_FILE_BYTES).ok()?)
+            else {
+                continue;
+            };
+            let edits: Vec<Option<Edit<'_>>> = findings
+                .iter()
+                .map(|each| Edit::of(each.original.as_deref(), each.suggestion.as_deref()))
+                .collect();
+            let terrain = Terrain::new(&text, &edits.iter().flatten().collect::<Vec<_>>());
+            let described: Vec<Option<Surroundings>> = (findings.iter().zip(&edits))
+                .map(|(each, edit)| {
+                    terrain.describe(each.start_line.checked_sub(1)?, edit.as_ref()?)
+                })
+                .collect();
+            for (finding, surroundings) in findings.iter_mut().zip(described) {
+                finding.surroundings = surroundings;
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::feedback::Side;
 use crate::paths;
+use crate::pattern::patterns;
 use crate::redact::REDACTED;
 use crate::review::change::Change;
 use crate::review::change::diff::{self, Status};
@@ -13,6 +14,11 @@ use crate::review::finding::{Unidentified, distance};
 /// A shorter quote, such as `}`, stands almost anywhere.
 const MIN_QUOTE_CHARS: usize = 3;
 const NEAR_LINES: usize = 3;
+
+patterns! {
+    /// What a prompt puts before a line of the diff.
+    MARGIN = r"(?m)^ *\d+ (\+|-| ) ";
+}
 
 pub(super) struct Place {
     pub(super) side: Side,
@@ -58,11 +64,16 @@ pub(super) fn find(change: &Change, claim: &Unidentified, quote: Option<&str>) -
             kept.find(|line| side == Side::Old && asked.contains(&line.old_number))?.number;
         Some(placed(Side::New, number..=number, false))
     };
-    quoted(side)
-        .or(as_asked)
-        .or_else(on_other_side)
-        .or_else(unchanged)
-        .or_else(|| is_deleted.then(|| placed(Side::Old, 1..=1, false)))
+    // It is about the whole file.
+    let at_first_change = || {
+        let line = file?.lines().find(|line| line.side != diff::Side::Both);
+        let (side, number) = match line {
+            Some(line) if line.side == diff::Side::Removed => (Side::Old, line.old_number),
+            line => (Side::New, line.map_or(1, |line| line.number)),
+        };
+        (is_deleted || *asked.end() == 0).then(|| placed(side, number..=number, false))
+    };
+    quoted(side).or(as_asked).or_else(on_other_side).or_else(unchanged).or_else(at_first_change)
 }
 
 /// Where `quote` puts the lines, and whether that is exact. It must stand near `asked`, or, if it
@@ -73,6 +84,7 @@ fn by_quote(
     quote: &str,
     may_roam: bool,
 ) -> Option<(RangeInclusive<usize>, bool)> {
+    let quote = MARGIN.replace_all(quote, "");
     let quote = quote.split(REDACTED).next()?.trim();
     let (wanted, height) = (squeezed(quote), quote.lines().count());
     if wanted.chars().count() < MIN_QUOTE_CHARS {
@@ -113,6 +125,7 @@ mod tests {
         for (asked, quote, may_roam, expected) in [
             (1..=1, "open()", false, Some((1..=1, true))),
             (2..=2, "  open( )", false, Some((1..=1, true))),
+            (2..=2, "    1 + open()", false, Some((1..=1, true))),
             (5..=5, "read(a)", false, Some((4..=4, true))),
             (3..=3, "read(a)", false, Some((2..=2, false))),
             (1..=2, "read(a)\nshut()", false, Some((2..=3, true))),

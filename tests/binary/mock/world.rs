@@ -83,7 +83,7 @@ impl World {
     }
 
     pub(super) fn refuses(&self, line: &Value) -> bool {
-        self.refused_lines.contains(&line.as_u64().unwrap())
+        line.as_u64().is_some_and(|line| self.refused_lines.contains(&line))
     }
 
     pub(super) fn head(&self) -> &str {

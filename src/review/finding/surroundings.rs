@@ -1,12 +1,10 @@
 //! Knows a suggestion's lines by what stands around them, so that a twin elsewhere is not taken for them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
 use crate::digest::sha1;
-use crate::review::change::MAX_FILE_BYTES;
-use crate::review::{Finding, Review};
 
 const NEIGHBOURS: usize = 3;
 const DIGITS: usize = 12;
@@ -97,7 +95,7 @@ impl<'a> Terrain<'a> {
         places
     }
 
-    fn describe(&self, at: usize, edit: &Edit<'_>) -> Option<Surroundings> {
+    pub(crate) fn describe(&self, at: usize, edit: &Edit<'_>) -> Option<Surroundings> {
         let (above, below) = self.neighbours(at);
         let (within, position) = (self.within(at, edit), self.position(at));
         let alone = Surroundings { within, above, below, position, among_twins: None };
@@ -171,36 +169,4 @@ pub(crate) enum Doubt {
 fn hash(lines: &[Landmark<'_>]) -> String {
     let text: String = lines.iter().flat_map(|(_, line)| [line.trim(), "\n"]).collect();
     sha1(text.as_bytes())[..DIGITS].to_owned()
-}
-
-impl Review {
-    pub(crate) fn note_surroundings(&self, findings: &mut [Finding]) {
-        let mut by_file: BTreeMap<String, Vec<&mut Finding>> = BTreeMap::new();
-        for finding in findings.iter_mut().filter(|finding| finding.suggestion.is_some()) {
-            by_file.entry(finding.file.clone()).or_default().push(finding);
-        }
-        for (file, mut findings) in by_file {
-            let Some(text) = self
-                .change
-                .after
-                .as_ref()
-                .and_then(|tree| tree.text(&file, MAX_FILE_BYTES).ok()?)
-            else {
-                continue;
-            };
-            let edits: Vec<Option<Edit<'_>>> = findings
-                .iter()
-                .map(|each| Edit::of(each.original.as_deref(), each.suggestion.as_deref()))
-                .collect();
-            let terrain = Terrain::new(&text, &edits.iter().flatten().collect::<Vec<_>>());
-            let described: Vec<Option<Surroundings>> = (findings.iter().zip(&edits))
-                .map(|(each, edit)| {
-                    terrain.describe(each.start_line.checked_sub(1)?, edit.as_ref()?)
-                })
-                .collect();
-            for (finding, surroundings) in findings.iter_mut().zip(described) {
-                finding.surroundings = surroundings;
-            }
-        }
-    }
 }

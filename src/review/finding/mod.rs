@@ -1,11 +1,15 @@
 //! A finding that has been checked.
 
+mod anchor;
+pub(super) mod surroundings;
+
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::earlier::anchor::Anchor;
-use super::fix::surroundings::Surroundings;
+pub(super) use anchor::Anchor;
+use surroundings::Surroundings;
+
 use super::{Category, FindingType, Priority};
 use crate::feedback::{Severity, Side};
 

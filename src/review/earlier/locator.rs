@@ -5,13 +5,11 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
-
 use crate::digest::sha1;
 use crate::feedback::Side;
-use crate::review::Finding;
 use crate::review::change::lines::{Lines, indentation, squeezed};
 use crate::review::change::{Change, diff};
+use crate::review::finding::{Anchor, Finding};
 
 const DIGITS: usize = 8;
 const MAX_LINES: usize = 40;
@@ -20,18 +18,6 @@ const MAX_TWINS: usize = 20;
 const MAX_GAP: usize = 10;
 /// Less code than this turns up in another file by chance.
 const MIN_TRAVELLING_CHARS: usize = 12;
-
-/// It is posted and passed around, so it holds hashes and none of the file's text.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(crate) struct Anchor {
-    /// Of each line that is not blank, without its white space.
-    lines: Vec<String>,
-    /// Of what they stand under.
-    under: String,
-    /// The same for the other places that had those lines, so that none is taken for them later.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    twins: BTreeSet<String>,
-}
 
 /// Lines that are like an anchor's.
 pub(super) struct Spot {

@@ -1,0 +1,130 @@
+//! Makes the suggested edits in one file's text.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use crate::review::change::lines::Lines;
+use crate::review::earlier::record::Record;
+use crate::review::finding::surroundings::{Doubt, Edit, Terrain};
+use crate::review::suggestion;
+
+const OVERLAPS: &str = "it overlaps another suggestion";
+
+/// Whether a suggestion was applied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FixOutcome {
+    /// It is in the file now.
+    Applied,
+    /// It was in the file already.
+    AlreadyApplied,
+    /// The finding has none.
+    NoSuggestion,
+    /// The file was left alone, for this reason.
+    Skipped(String),
+}
+
+pub(super) struct Entry<'a> {
+    pub(super) number: usize,
+    pub(super) finding: &'a Record,
+    pub(super) is_chosen: bool,
+}
+
+/// `entries` are in the order of their lines.
+pub(super) fn apply(path: &str, text: &str, entries: &[Entry<'_>]) -> (String, Vec<FixOutcome>) {
+    let edits: Vec<Option<Edit<'_>>> = entries
+        .iter()
+        .map(|entry| {
+            Edit::of(entry.finding.original.as_deref(), entry.finding.suggestion.as_deref())
+        })
+        .collect();
+    let terrain = Terrain::new(text, &edits.iter().flatten().collect::<Vec<_>>());
+    let all_lines = Lines::whole(text);
+    let skipped = |reason: &str| FixOutcome::Skipped(reason.to_owned());
+    let (mut taken, mut due): (Vec<Range<usize>>, Vec<(usize, &Edit<'_>)>) = Default::default();
+    let (mut outcomes, mut shift, mut settled_to) = (Vec::new(), 0, 0);
+    for (Entry { finding, is_chosen, .. }, edit) in entries.iter().zip(&edits) {
+        let Some(edit) = edit else {
+            outcomes.push(FixOutcome::NoSuggestion);
+            continue;
+        };
+        let expected = finding.known.start_line.saturating_sub(1).saturating_add_signed(shift);
+        let found = locate(&terrain, edit, finding, expected).map(|at| {
+            // One may start with the other, so the longer one tells.
+            let is_made = terrain.holds(at, &edit.new)
+                && (edit.new.len() > edit.old.len() || !terrain.holds(at, &edit.old));
+            (at..at + if is_made { edit.new.len() } else { edit.old.len() }, is_made)
+        });
+        let overlaps = |lines: &Range<usize>| {
+            taken.iter().any(|other| other.start < lines.end && lines.start < other.end)
+        };
+        // The report may be an older release's, and the file has perhaps changed since.
+        let unfit = found.as_ref().ok().filter(|(_, is_made)| *is_chosen && !is_made).and_then(
+            |(lines, _)| {
+                let with_it =
+                    splice(text, due.iter().copied().chain([(lines.start, edit)]).collect());
+                misfit(&all_lines, lines, edit).or_else(|| suggestion::breaks(path, text, &with_it))
+            },
+        );
+        outcomes.push(match (found, unfit) {
+            _ if finding.known.start_line <= settled_to => skipped(OVERLAPS),
+            (Ok((lines, _)), _) if overlaps(&lines) => skipped(OVERLAPS),
+            (Err(Doubt::Changed), _) => skipped("its lines have changed since the review"),
+            (Err(Doubt::Twins), _) => {
+                skipped("other lines look the same, and the file has changed since the review")
+            }
+            (Ok((_, false)), _) if !is_chosen => skipped("it was not chosen"),
+            (_, Some(reason)) => skipped(reason),
+            (Ok((lines, is_made)), None) => {
+                shift += lines.len().cast_signed() - edit.old.len().cast_signed();
+                settled_to = finding.known.end_line;
+                due.extend((!is_made).then_some((lines.start, edit)));
+                taken.push(lines);
+                if is_made { FixOutcome::AlreadyApplied } else { FixOutcome::Applied }
+            }
+        });
+    }
+    (splice(text, due), outcomes)
+}
+
+/// Why a suggestion cannot go at these lines as it is.
+fn misfit(all: &Lines, at: &Range<usize>, edit: &Edit<'_>) -> Option<&'static str> {
+    match suggestion::fitted(all, &(at.start + 1..=at.end), &edit.new) {
+        Ok(fitted) if fitted == edit.new => None,
+        Ok(_) => Some("it does not fit the lines around it; review again"),
+        Err(reason) => Some(reason),
+    }
+}
+
+/// A review that had only the diff knows no surroundings. Then the lines must be at the `expected`
+/// place, and nowhere else.
+fn locate(
+    terrain: &Terrain<'_>,
+    edit: &Edit<'_>,
+    finding: &Record,
+    expected: usize,
+) -> Result<usize, Doubt> {
+    if let Some(surroundings) = &finding.surroundings {
+        return terrain.find(edit, surroundings);
+    }
+    match terrain.places(edit)[..] {
+        [only] if only == expected => Ok(only),
+        [] | [_] => Err(Doubt::Changed),
+        _ => Err(Doubt::Twins),
+    }
+}
+
+/// Makes each edit at its line, with the line ends that stand there.
+fn splice(text: &str, mut due: Vec<(usize, &Edit<'_>)>) -> String {
+    let mut lines: Vec<Cow<'_, str>> = text.split_inclusive('\n').map(Cow::from).collect();
+    due.sort_by_key(|&(at, _)| Reverse(at));
+    for (at, Edit { old, new }) in due {
+        let mut nearby = lines.iter().skip(at.saturating_sub(1)).take(2);
+        let ending = if nearby.any(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+        let last = &lines[at + old.len() - 1];
+        let replacement = new.join(ending) + &last[last.trim_end_matches(['\r', '\n']).len()..];
+        lines.splice(at..at + old.len(), [replacement.into()]);
+    }
+    lines.concat()
+}
