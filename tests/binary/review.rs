@@ -341,3 +341,19 @@ fn a_report_replaces_only_a_file_and_is_shown_even_when_it_cannot_be_saved() {
         "{outcome}"
     );
 }
+
+#[test]
+fn a_finding_moves_to_its_quote_and_its_suggestion_only_if_it_is_for_that_line() {
+    let project = changed(&[]);
+    let off_by_one = |title: &str, suggestion: &str| {
+        finding(
+            json!({"start_line": 9, "end_line": 9, "quote": "leap(10);", "title": title, "suggestion": suggestion}),
+        )
+    };
+    review(&project, &[off_by_one("aaa", "leap(11);"), off_by_one("bbb", "step(0);")], &[]);
+    let kept = &report(&project)["findings"];
+    assert_eq!(
+        json!([0, 1].map(|nth| [&kept[nth]["start_line"], &kept[nth]["suggestion"]])),
+        json!([[10, "leap(11);"], [10, null]])
+    );
+}

@@ -1,6 +1,7 @@
 //! A finding that has been checked.
 
 mod anchor;
+pub(super) mod id;
 pub(super) mod surroundings;
 
 use std::ops::RangeInclusive;

@@ -1,7 +1,6 @@
 //! The last stage: ids, the earlier findings that are still open, and what is shown of it all.
 
 mod filter;
-mod id;
 mod reconcile;
 
 use std::cmp::Reverse;

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::id;
 use crate::review::earlier::record::Record;
 use crate::review::earlier::{Earlier, Standing};
-use crate::review::finding::{Unidentified, distance};
+use crate::review::finding::{Unidentified, distance, id};
 use crate::review::propose::Reading;
 use crate::review::sieve::Sieve;
 use crate::review::wording::{Words, words};
@@ -69,7 +68,7 @@ impl Review {
         };
         let kept = findings.into_iter().zip(ids).map(identify).collect();
         let dropped = dropped.into_iter().map(|Dropped { finding, dropped_by, reason }| {
-            let id = id::id(&finding, &HashSet::new());
+            let id = id::plain(&finding);
             Dropped { finding: finding.identified(id), dropped_by, reason }
         });
         (Sieve { kept, dropped: dropped.collect() }, met)
@@ -137,7 +136,7 @@ fn is_found_again(earlier: &Earlier, finding: &Unidentified) -> bool {
     let was = &earlier.finding;
     let has_its_words = was.title == finding.title
         || (!words(&was.title).is_empty() && words(&was.title) == words(&finding.title));
-    is_within(NEAR_LINES, was, finding) && has_its_words
+    is_within(NEAR_LINES, was, finding) && (has_its_words || id::plain(finding) == earlier.id)
 }
 
 /// A certain finding always has the id of its words.

@@ -4,6 +4,7 @@ mod passes;
 mod place;
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::finding::{Unidentified, distance};
 use super::guidance::RuleSeverity;
@@ -107,7 +108,9 @@ impl Review {
         (finding.start_line, finding.end_line) = place.lines.into_inner();
         // An empty one means "none" more often than "delete these lines".
         match proposal.suggestion.filter(|text| !text.trim().is_empty()) {
-            Some(text) if place.is_exact => suggestion::attach(&mut finding, &text, &self.change),
+            Some(text) if place.is_exact && self.follows(&text, &finding, &asked) => {
+                suggestion::attach(&mut finding, &text, &self.change)
+            }
             Some(_) => {
                 finding.suggestion_withheld = Some("it may be meant for other lines".to_owned());
             }
@@ -115,6 +118,21 @@ impl Review {
         }
         let fault = self.cite(&mut finding);
         (finding, fault)
+    }
+
+    /// Whether a suggestion is for the lines that its finding has been moved to, and not for those `asked`.
+    fn follows(
+        &self,
+        suggestion: &str,
+        finding: &Unidentified,
+        asked: &RangeInclusive<usize>,
+    ) -> bool {
+        finding.lines() == *asked || {
+            let all = self.change.lines(&finding.file, finding.side);
+            let likeness =
+                |at| Words::of(suggestion).likeness(&Words::of(&all.within(at).join(" ")));
+            likeness(&finding.lines()) > likeness(asked)
+        }
     }
 
     /// Holds a finding to the rule that it cites. A rule that does not exist is not cited.

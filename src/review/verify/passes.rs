@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::feedback::Side;
 use crate::llm::{self, Model, Question, Schema, Usage};
 use crate::review::change::diff::{self, FileDiff};
-use crate::review::finding::{Unidentified, distance};
+use crate::review::finding::{Unidentified, distance, id};
 use crate::review::sieve::Sieve;
 use crate::review::{DropRule, Review};
 
@@ -67,7 +67,11 @@ impl Review {
                 })
             };
             let is_judged = |&(at, finding): &(usize, &Unidentified)| {
-                is_on && (rule == DropRule::SelfCritique || has_neighbour(at, finding))
+                // Nobody will fix what is suppressed, so its fix settles nothing else.
+                let is_suppressed = self.rules.settings.suppressed.contains(&id::plain(finding));
+                is_on
+                    && !is_suppressed
+                    && (rule == DropRule::SelfCritique || has_neighbour(at, finding))
             };
             let judged: Vec<(usize, &Unidentified)> =
                 sieve.kept.iter().enumerate().filter(is_judged).collect();

@@ -2,14 +2,19 @@
 
 use std::collections::HashSet;
 
+use super::Unidentified;
 use crate::digest::sha1;
-use crate::review::finding::Unidentified;
 use crate::review::wording::words;
 
 const ID_DIGITS: usize = 16;
 
+/// The id that it has unless another finding has the same words.
+pub(crate) fn plain(finding: &Unidentified) -> String {
+    id(finding, &HashSet::new())
+}
+
 /// Its first id that is not among `taken`. Past the first, a counter is hashed too.
-pub(super) fn id(finding: &Unidentified, taken: &HashSet<String>) -> String {
+pub(crate) fn id(finding: &Unidentified, taken: &HashSet<String>) -> String {
     // Certain findings differ only in the name that they start with, which may be no word.
     let is_told_apart =
         !finding.certain || !words(finding.title.split(' ').next().unwrap_or_default()).is_empty();
