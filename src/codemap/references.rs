@@ -1,6 +1,7 @@
 //! Finds where a name is used. It parses just the files whose text holds the name.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -56,6 +57,24 @@ impl Codemap {
             all.definitions.extend(file.definitions);
             all
         })
+    }
+
+    /// The whole of each definition of a name, at any depth. `Type::name` gives only that type's, if it has one.
+    pub(crate) fn extents(&self, name: &str) -> Vec<(&str, RangeInclusive<usize>)> {
+        let (owner, name) = split_qualified(name.trim());
+        let mut found = Vec::new();
+        for (path, file) in &self.files {
+            let facts = &file.parsed.facts;
+            found.extend(facts.spans.iter().filter(|span| facts.name(span.name) == name).map(
+                |span| {
+                    let is_owned = owner.is_some() && span.owner.map(|id| facts.name(id)) == owner;
+                    (is_owned, path.as_str(), span.extent())
+                },
+            ));
+        }
+        let any_owned = found.iter().any(|&(is_owned, ..)| is_owned);
+        found.retain(|&(is_owned, ..)| is_owned == any_owned);
+        found.into_iter().map(|(_, path, lines)| (path, lines)).collect()
     }
 
     fn references_in<'a>(&self, path: &'a str, name: &str) -> Option<References<'a>> {

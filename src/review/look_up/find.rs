@@ -21,8 +21,8 @@ pub(super) fn carry_out(look_up: &LookUp, shelf: &Shelf<'_>, page: &mut Page) {
             let (start, end) = (start_line.unwrap_or(1), end_line.unwrap_or(usize::MAX));
             read(path, start.min(end).max(1)..=start.max(end), shelf, page);
         }
-        LookUp::Definition { name } => definition(name, shelf, page),
-        LookUp::References { name } => references(name, shelf, page),
+        LookUp::Definition { name } => definition(name.trim_end_matches("()"), shelf, page),
+        LookUp::References { name } => references(name.trim_end_matches("()"), shelf, page),
         LookUp::Search { text } => {
             let files = shelf.holding(text).into_iter().map(|path| (path, None));
             matching_lines(files.collect(), text, shelf, page);
@@ -43,13 +43,7 @@ fn read(path: &str, lines: RangeInclusive<usize>, shelf: &Shelf<'_>, page: &mut 
 }
 
 fn definition(name: &str, shelf: &Shelf<'_>, page: &mut Page) {
-    let mut found: Vec<_> = shelf
-        .map
-        .references(name)
-        .definitions
-        .into_iter()
-        .map(|each| (each.path, each.line..=each.line + 60))
-        .collect();
+    let mut found = shelf.map.extents(name);
     found.sort_by_cached_key(|(path, _)| shelf.remoteness(path));
     let opened =
         found.into_iter().filter_map(|(path, lines)| Some((path, shelf.open(path)?, lines)));

@@ -109,7 +109,7 @@ impl Review {
         // An empty one means "none" more often than "delete these lines".
         match proposal.suggestion.filter(|text| !text.trim().is_empty()) {
             Some(text) if place.is_exact && self.follows(&text, &finding, &asked) => {
-                suggestion::attach(&mut finding, &text, &self.change)
+                suggestion::attach(&mut finding, &text, &self.change);
             }
             Some(_) => {
                 finding.suggestion_withheld = Some("it may be meant for other lines".to_owned());
