@@ -64,7 +64,7 @@ pub(crate) struct Earlier<'a>(Vec<(&'a Before<'a>, Outline, Facts)>);
 impl<'a> Earlier<'a> {
     pub(crate) fn parse(files: &'a [Before<'a>]) -> Self {
         let parse = |file: &'a Before<'a>| {
-            let (outline, facts) = Outline::with_facts(file.text, Language::of(file.path)?);
+            let (outline, facts) = Outline::with_facts(file.text?, Language::of(file.path)?);
             Some((file, outline, facts))
         };
         Self(files.par_iter().filter_map(parse).collect())

@@ -29,7 +29,7 @@ pub(super) fn gather(
     let mut with_removals: Vec<Before<'_>> = (parts.iter().flatten())
         .filter(|(file, _)| file.lines().any(|line| line.side == Side::Removed))
         .filter_map(|&(file, text)| {
-            Some(Before { path: file.old_path(), now_at: Some(&file.path), text: text? })
+            Some(Before { path: file.old_path(), now_at: Some(&file.path), text: Some(text?) })
         })
         .collect();
     with_removals.dedup_by_key(|file| file.path);
