@@ -89,7 +89,12 @@ fn a_report_of_version_1_keeps_its_findings_open_under_their_ids() {
     let first = old["findings"][0].as_object_mut().unwrap();
     first.retain(|key, _| !["side", "anchor", "carried"].contains(&key.as_str()));
     first.insert("id".to_owned(), "0123456789abcdef".into());
-    project.write("pr-review-report.json", old.to_string());
-    assert_eq!(review(&project, &[], &[]).code, 1);
-    assert_eq!(report(&project)["reconciliation"]["persistent"], json!(["0123456789abcdef"]));
+    project.write("pages.py", format!("import os\n{PAGES}"));
+    for (original, line) in [(None, 2), (Some("    return 80 // width"), 3)] {
+        old["findings"][0]["original"] = original.into();
+        project.write("pr-review-report.json", old.to_string());
+        assert_eq!(review(&project, &[], &[]).code, 1);
+        let now = &report(&project)["findings"][0];
+        assert_eq!(json!([now["id"], now["start_line"]]), json!(["0123456789abcdef", line]));
+    }
 }

@@ -84,6 +84,12 @@ impl<'a> Locator<'a> {
     }
 }
 
+/// For lines of which nothing else is known.
+pub(super) fn anchor_of_text(text: &str) -> Anchor {
+    let lines = text.lines().filter(|line| !line.trim().is_empty()).take(MAX_LINES).map(hash);
+    Anchor { lines: lines.collect(), under: String::new(), twins: BTreeSet::new() }
+}
+
 fn spots_in(
     path: &str,
     all: &Lines,

@@ -91,19 +91,14 @@ fn relocate(
     }
     finding.file = change.path_now(&finding.file).to_owned();
     let all = change.lines(&finding.file, finding.side);
-    let stands = if let Some(anchor) = &finding.anchor {
-        locator
-            .find(anchor, &all, finding)
-            .map(|spot| {
-                finding.file = spot.file;
-                (finding.start_line, finding.end_line) = spot.lines.into_inner();
-            })
-            .is_some()
-    } else {
-        // An older release kept the lines only beside a suggestion.
-        let text = || all.within(&(0..=usize::MAX)).join("\n");
-        !all.numbered.is_empty() && original.is_none_or(|original| text().contains(original))
-    };
+    // Version 1 has no anchors, and kept the lines only beside a suggestion.
+    let anchor = finding.anchor.clone().or_else(|| original.map(locator::anchor_of_text));
+    let spot = anchor.as_ref().map(|anchor| locator.find(anchor, &all, finding));
+    let stands = spot.as_ref().map_or(!all.numbered.is_empty(), Option::is_some);
+    if let Some(spot) = spot.flatten() {
+        (finding.file, finding.anchor) = (spot.file, anchor);
+        (finding.start_line, finding.end_line) = spot.lines.into_inner();
+    }
     let has_left_the_diff = finding.in_diff && change.file(&finding.file).is_some();
     (stands || all.is_whole || has_left_the_diff).then_some(stands)
 }
