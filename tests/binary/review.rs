@@ -357,3 +357,11 @@ fn a_finding_moves_to_its_quote_and_its_suggestion_only_if_it_is_for_that_line()
         json!([[10, "leap(11);"], [10, null]])
     );
 }
+
+#[test]
+fn a_suppressed_finding_takes_no_near_namesake_with_it() {
+    let project = changed(&[(".pr-review-suppressions.yml", "ids: [96e109e6ff86a858]")]);
+    let other =
+        finding(json!({"title": "Off-by-one loop writes past end of array", "confidence": 0.8}));
+    assert_eq!(review(&project, &[finding(json!({})), other], &[]).code, 1);
+}

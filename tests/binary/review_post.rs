@@ -191,3 +191,16 @@ fn a_finding_that_version_1_posted_stays_open_until_its_thread_is_resolved() {
     github.world().threads[0]["isResolved"] = true.into();
     assert_eq!(review(&github, &project, &[], &[]).code, 0);
 }
+
+#[test]
+fn a_clean_review_is_not_left_standing_once_a_file_cannot_be_read() {
+    let project = changed(&[]);
+    let github = pushed(&project);
+    review(&github, &project, &[], &["--post"]);
+    github.world().diff += "diff --git a/x.py b/x.py\nBinary files a/x.py and b/x.py differ\n";
+    for _ in 0..2 {
+        assert_eq!(review(&github, &project, &[], &["--post"]).code, 2);
+    }
+    let says_so = |body: &String| body.contains("Could not be read: x.py");
+    assert_eq!(github.world().bodies().iter().map(says_so).collect::<Vec<_>>(), [false, true]);
+}

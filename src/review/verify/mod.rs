@@ -6,7 +6,7 @@ mod place;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use super::finding::{Unidentified, distance};
+use super::finding::{Unidentified, distance, id};
 use super::guidance::RuleSeverity;
 use super::propose::{Proposal, Reading};
 use super::sieve::{Fault, Sieve};
@@ -60,7 +60,7 @@ impl Review {
             let in_file = seen.entry(finding.file.clone()).or_default();
             let first = in_file
                 .iter()
-                .find(|first| repeats(finding, first))
+                .find(|first| self.repeats(finding, first))
                 .map(|first| format!("of \"{}\"", first.title));
             in_file.extend(first.is_none().then(|| finding.clone()));
             Some((DropRule::Repeat, first?))
@@ -167,14 +167,17 @@ impl Review {
             (Some(id), Priority::of(finding.severity, finding.category));
         None
     }
-}
 
-/// On a shared line, in much the same words.
-fn repeats(finding: &Unidentified, first: &Unidentified) -> bool {
-    let is_alike = finding.title == first.title
-        || Words::of(&finding.title).likeness(&Words::of(&first.title)) > REPEAT_PERCENT;
-    !finding.certain
-        && finding.side == first.side
-        && distance(&finding.lines(), &first.lines()) == 0
-        && is_alike
+    /// On a shared line, in much the same words. A suppressed one takes its repeats with it, so there no
+    /// word may stand in another's place.
+    fn repeats(&self, finding: &Unidentified, first: &Unidentified) -> bool {
+        let [ours, theirs] = [finding, first].map(|each| Words::of(&each.title));
+        let is_suppressed = || self.rules.settings.suppressed.contains(&id::plain(first));
+        let is_alike = ours.likeness(&theirs) > REPEAT_PERCENT
+            && (ours.is_nested_with(&theirs) || !is_suppressed());
+        !finding.certain
+            && finding.side == first.side
+            && distance(&finding.lines(), &first.lines()) == 0
+            && (is_alike || finding.title == first.title)
+    }
 }
