@@ -10,7 +10,6 @@ const MAX_SEGMENTS: usize = 32;
 #[derive(Default)]
 struct Reader<'a> {
     clues: Vec<Clue>,
-    wanted: Option<&'a str>,
     /// The inline modules that are open, each with the depth of braces outside it.
     scope: Vec<(&'a str, usize)>,
     depth: usize,
@@ -21,10 +20,6 @@ struct Reader<'a> {
 }
 
 pub(super) fn clues(syntax: &Syntax<'_>) -> Vec<Clue> {
-    read(syntax, None)
-}
-
-fn read<'a>(syntax: &'a Syntax<'_>, wanted: Option<&'a str>) -> Vec<Clue> {
     let mut string_end = 0;
     let leaves = syntax.nodes(|node| !is_comment(node)).filter(|node| {
         let is_string = node.kind().ends_with("string_literal");
@@ -33,7 +28,7 @@ fn read<'a>(syntax: &'a Syntax<'_>, wanted: Option<&'a str>) -> Vec<Clue> {
         is_token
     });
     let tokens: Vec<&str> = leaves.map(|node| syntax.text(node).trim_start_matches("r#")).collect();
-    let (mut reader, mut rest) = (Reader { wanted, ..Reader::default() }, tokens.as_slice());
+    let (mut reader, mut rest) = (Reader::default(), tokens.as_slice());
     while !rest.is_empty() {
         rest = &rest[reader.read(rest).clamp(1, rest.len())..];
     }
@@ -133,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 
     fn bind(&mut self, path: &[&str], alias: Option<&str>) {
-        if let Some(&name) = path.last().filter(|_| self.wanted.is_none()) {
+        if let Some(&name) = path.last() {
             let from = Clue::Path { scope: self.scope(), path: path.join("::") };
             self.clues.push(Clue::binds(alias.unwrap_or(name), Some(name), from));
         }
@@ -151,17 +146,6 @@ impl<'a> Reader<'a> {
         // Types and their members say nothing more about the file.
         let end =
             modules.iter().position(|&name| name.starts_with(char::is_uppercase) || name == "*");
-        // A function often has the name of its module, so it is the last of that name.
-        let end = match self.wanted {
-            Some(wanted) => modules
-                .iter()
-                .take(end.map_or(MAX_SEGMENTS, |end| end + 1))
-                .rposition(|&name| name == wanted),
-            None => end,
-        };
-        if self.wanted.is_some() && end.is_none() {
-            return;
-        }
         modules.truncate(end.unwrap_or(MAX_SEGMENTS));
         if modules.first().is_some_and(|root| !["std", "core", "alloc"].contains(root)) {
             self.clues.push(Clue::Path { scope: self.scope(), path: modules.join("::") });
