@@ -46,7 +46,9 @@ IMPORTS = {
     ".py": r"^from \.[\w.]* import \w+",
     ".ts": SCRIPT_IMPORT,
     ".js": SCRIPT_IMPORT,
+    ".go": r"(?<![\w.])(?P<own>[a-z]+)\.[A-Z]\w+",
     ".rs": r"^use crate::[\w:]+(?=;)",
+    ".java": r"^import (?:static )?[a-z.]+\.(?P<own>[A-Z]\w+)[\w.]*(?=;)",
 }
 COMMENT_OR_STRING = re.compile(r'"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|`[^`]*`|/\*[\s\S]*?\*/|(?://|# ).*')
 TWO_WORDS = re.compile(r"[a-z][A-Z]|[a-zA-Z]_[a-zA-Z]")
@@ -135,9 +137,11 @@ def faults(texts: dict[str, str]) -> Iterator[Fault]:
     for path, found in defined_once(MEMBERS):
         if selected[found["name"]] > ("self." in found[0] or "this." in found[0]):
             yield Fault("member", path, found.end("name"), "Two")
+    own = {None, *re.findall(r"^package (\w+)$", whole, re.M), *(Path(path).stem for path in texts if path.endswith(".java"))}
     for path, text in texts.items():
-        for found in re.finditer(IMPORTS.get(Path(path).suffix, "$^"), text, re.M):
-            yield Fault("import", path, found.end(), "Absent")
+        for found in re.finditer(IMPORTS[Path(path).suffix], text, re.M):
+            if found.groupdict().get("own") in own and code[path][found.start()] != " ":
+                yield Fault("import", path, found.end(), "Absent")
         for found in re.finditer(r"[)}](?=[;:]?$)", code[path], re.M):
             yield Fault("syntax", path, found.start(), "", 1)
 

@@ -1,6 +1,11 @@
 //! What a function takes, what a call gives it, and whether the two fit.
 
 use super::unit::Expr;
+use crate::pattern::patterns;
+
+patterns! {
+    NUMBER = r"^(number|long|double|(u?int|float)\d*|[iuf](\d+|size))$";
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Signature {
@@ -19,6 +24,8 @@ pub(super) struct Parameter {
     pub(super) passing: Passing,
     pub(super) is_optional: bool,
     pub(super) value: Expr,
+    /// Its type, if that takes only one sort of literal.
+    pub(super) sort: Option<Sort>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +42,45 @@ pub(super) struct Arguments {
     pub(super) by_name: Vec<String>,
     /// Some are unpacked from a value, so there may be any others.
     pub(super) has_spread: bool,
+    /// For each place, the sort of literal that stands there.
+    pub(super) sorts: Vec<Option<Sort>>,
+}
+
+/// No language with checked types turns one of these into another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Text,
+    Number,
+    Truth,
+}
+
+impl Sort {
+    pub(super) fn of_type(text: &str) -> Option<Self> {
+        match text.trim_start_matches([':', ' ']) {
+            "string" | "String" | "&str" => Some(Self::Text),
+            "bool" | "boolean" => Some(Self::Truth),
+            other => NUMBER.is_match(other).then_some(Self::Number),
+        }
+    }
+
+    /// By the kind of its node, in any grammar.
+    pub(super) fn of_literal(kind: &str) -> Option<Self> {
+        match kind {
+            "string"
+            | "template_string"
+            | "string_literal"
+            | "interpreted_string_literal"
+            | "raw_string_literal" => Some(Self::Text),
+            "true" | "false" | "boolean_literal" => Some(Self::Truth),
+            "number"
+            | "int_literal"
+            | "float_literal"
+            | "integer_literal"
+            | "decimal_integer_literal"
+            | "decimal_floating_point_literal" => Some(Self::Number),
+            _ => None,
+        }
+    }
 }
 
 /// Why a call does not fit.
@@ -48,6 +94,16 @@ pub(crate) enum Misfit {
     Repeats(String),
     /// It gives more than this many arguments.
     Exceeds(usize),
+    /// It gives this parameter a literal of another type.
+    Mistypes(String),
+}
+
+impl Arguments {
+    /// From the kind of each one's node.
+    pub(super) fn in_places<'k>(kinds: impl Iterator<Item = &'k str>, has_spread: bool) -> Self {
+        let sorts: Vec<_> = kinds.map(Sort::of_literal).collect();
+        Self { by_place: sorts.len(), by_name: Vec::new(), has_spread, sorts }
+    }
 }
 
 impl Signature {
@@ -69,6 +125,14 @@ impl Signature {
         if by_place > places && !self.takes_more {
             return Some(Misfit::Exceeds(places));
         }
+        let clashes = |(each, given): &(&Parameter, &Option<Sort>)| {
+            each.sort.zip(**given).is_some_and(|(a, b)| a != b)
+        };
+        if let Some((parameter, _)) =
+            filled.iter().zip(given.sorts.iter().skip(receivers)).find(clashes)
+        {
+            return Some(Misfit::Mistypes(parameter.name.clone()));
+        }
         let is_lacking = |each: &&Parameter| {
             !each.is_optional && !given.by_name.iter().any(|name| is_named(each, name))
         };
@@ -78,9 +142,9 @@ impl Signature {
 
     /// Whether the same calls fit both.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        fn shape(each: &Parameter) -> (Option<&String>, Passing, bool) {
+        fn shape(each: &Parameter) -> (Option<&String>, Passing, bool, Option<Sort>) {
             let name = (each.passing != Passing::ByPlace).then_some(&each.name);
-            (name, each.passing, each.is_optional)
+            (name, each.passing, each.is_optional, each.sort)
         }
         let flags = |each: &Self| (each.takes_more, each.takes_any_keyword, each.has_receiver);
         flags(self) == flags(other)

@@ -79,6 +79,9 @@ fn demand(why: Option<&Misfit>) -> String {
         Some(Misfit::Lacks(name)) => format!("needs a value for {}", code_span(&plain::line(name))),
         Some(Misfit::Names(name)) => format!("takes no keyword {}", code_span(name)),
         Some(Misfit::Repeats(name)) => format!("would get {} twice", code_span(name)),
+        Some(Misfit::Mistypes(name)) => {
+            format!("takes another type for {}", code_span(&plain::line(name)))
+        }
         Some(Misfit::Exceeds(0)) => "takes no unnamed argument".to_owned(),
         Some(Misfit::Exceeds(1)) => "takes only one unnamed argument".to_owned(),
         Some(Misfit::Exceeds(most)) => format!("takes only {most} unnamed arguments"),

@@ -60,6 +60,10 @@ impl<'l> Binder<'l> {
             if is_hit && !is_overloaded {
                 continue;
             }
+            // A private name of a script's class is never inherited.
+            if key.starts_with('#') && !place.unit.scopes[ROOT].is_open {
+                continue;
+            }
             is_unsure |= !is_whole || pieces.iter().any(|piece| piece.may_have(key));
             for source in &place.scope().sources {
                 // A wildcard cannot give the first name of its own path.

@@ -33,7 +33,8 @@ patterns! {
         Text(Encoder|Decoder)?|\w*(Readable|Writable|Transform)Stream\w*|WebSocket|Worker|Message(Channel|Port)|\w*Event(Target|Source|Listener)?|\w*Observer|Node(JS|List)?|
         (HTML|SVG|DOM|CSS|XML|RTC|IDB)\w*|Element|Document|Window|Image|Range|Selection|Storage|Cache|Crypto\w*|Location|Notification|(Async)?(Iterable|Iterator|Generator|Disposable)\w*|
         Partial|Required|Readonly|Record|Pick|Omit|Exclude|Extract|NonNullable|Parameters|ReturnType|InstanceType|Awaited|NoInfer|PropertyKey|(Upper|Lower)case|Capitalize|JSX|React)$";
-    SCRIPT_INHERITED = r"^(constructor|prototype|name|length|call|apply|bind|toString|toLocaleString|valueOf|hasOwnProperty|__\w+)$";
+    SCRIPT_INHERITED = r"^(constructor|prototype|name|length|call|apply|bind|toString|toLocaleString|valueOf|hasOwnProperty|__\w+|message|stack|cause|captureStackTrace|
+        on|once|off|emit|eventNames|_events\w*|\w*[lL]istener\w*)$";
     GO_BUILT_IN = r"^(_|any|append|bool|byte|cap|clear|close|comparable|complex\d*|copy|delete|error|false|float\d+|imag|u?int(\d*|ptr)|iota|len|make|max|min|new|nil|
         panic|print(ln)?|real|recover|rune|string|true)$";
     RUST_BUILT_IN = r"^(_|std|core|alloc|drop|(size|align)_of(_val)?|bool|char|str|[iuf](\d+|size)|Option|Some|None|Result|Ok|Err|Box|Vec|String|To(String|Owned)|Clone|Copy|Send|Sync|

@@ -184,8 +184,10 @@ fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
         || given.last().is_some_and(|last| last.kind() == "variadic_argument");
     let by_place = given.len() - usize::from(has_spread);
     if let Some(callee) = node.child_by_field_name("function") {
-        let (expr, arguments) =
-            (expr(reader, callee), Arguments { by_place, has_spread, by_name: Vec::new() });
+        let (expr, arguments) = (
+            expr(reader, callee),
+            Arguments::in_places(given[..by_place].iter().map(Node::kind), has_spread),
+        );
         reader.call(callee, expr, (!node.has_error()).then_some(arguments));
     }
 }

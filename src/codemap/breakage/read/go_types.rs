@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::reader::{Reader, among, first_part, parts};
-use crate::codemap::breakage::signature::{Parameter, Signature};
+use crate::codemap::breakage::signature::{Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{Expr, Kind, LITERAL, Value};
 use crate::codemap::outline::syntax::fields;
 
@@ -57,8 +57,9 @@ pub(super) fn listed(reader: &Reader<'_>, declarations: &[Node<'_>]) -> Signatur
         if declaration.kind() == "variadic_parameter_declaration" {
             signature.takes_more = true;
         } else {
+            let sort = Sort::of_type(reader.field(declaration, "type"));
             let parameter =
-                |name| Parameter { name: reader.text(name).into(), ..Parameter::default() };
+                |name| Parameter { name: reader.text(name).into(), sort, ..Parameter::default() };
             signature.parameters.extend(names.into_iter().map(parameter));
         }
     }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::java_paths::{callee, expr, import};
 use super::reader::{Reader, Then, among, first_part, leaves, parts, parts_of};
-use crate::codemap::breakage::signature::{Arguments, Parameter, Signature};
+use crate::codemap::breakage::signature::{Arguments, Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, Kind, ROOT, ScopeId, Value};
 use crate::codemap::outline::syntax::{child_of_kind, fields};
 
@@ -156,7 +156,11 @@ fn define<'t>(reader: &mut Reader<'t>, owner: ScopeId, key: &str, node: Node<'t>
     let plain = listed.iter().filter(|it| it.kind() == "formal_parameter");
     let signature = Signature {
         parameters: plain
-            .map(|it| Parameter { name: reader.field(*it, "name").into(), ..Parameter::default() })
+            .map(|it| Parameter {
+                name: reader.field(*it, "name").into(),
+                sort: Sort::of_type(reader.field(*it, "type")),
+                ..Parameter::default()
+            })
             .collect(),
         takes_more: listed.iter().any(|it| it.kind() == "spread_parameter"),
         returns: reader.nested(node.child_by_field_name("type"), expr).instance(),
@@ -191,8 +195,7 @@ fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
         "object_creation_expression" => expr(reader, name),
         _ => expr(reader, name).member(CONSTRUCTOR),
     };
-    let arguments =
-        Arguments { by_place: parts_of(node, "arguments").len(), ..Arguments::default() };
+    let arguments = Arguments::in_places(parts_of(node, "arguments").iter().map(Node::kind), false);
     reader.call(name, called, (!node.has_error()).then_some(arguments));
 }
 

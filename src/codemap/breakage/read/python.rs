@@ -27,6 +27,8 @@ pub(super) fn visit<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Then {
         "function_definition" | "lambda" => function(reader, node),
         "class_definition" => class(reader, node),
         "assignment" => assignment(reader, node),
+        // It reads the attribute first.
+        "augmented_assignment" if field("left").is_some_and(|it| it.kind() == "attribute") => {}
         "augmented_assignment" | "for_statement" | "for_in_clause" | "type_alias_statement" => {
             let each = match node.kind() {
                 "for_statement" => reader.nested(field("right"), expr).unwrapped(),

@@ -17,7 +17,7 @@ const KNOWN_BASES: &str = "Enum IntEnum StrEnum Flag IntFlag NamedTuple Exceptio
 const LISTS: &str = "list List Sequence Iterable Iterator set Set";
 
 patterns! {
-    MAKES_MEMBERS = r"__getattr|\bsetattr\(|__setattr__|__dict__|\bvars\(|\b(locals\(\)|__new__)|\bextra\b|metaclass *= *([^Aa]|[Aa][^Bb])";
+    MAKES_MEMBERS = r"__getattr|\bsetattr\(|__setattr__|__dict__|\bvars\(|\blocals\(\)|\bextra\b.{1,12}allow|metaclass *= *([^Aa]|[Aa][^Bb])";
 }
 
 pub(super) fn expr<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Expr {
@@ -146,6 +146,7 @@ fn signature<'t>(
                     passing,
                     is_optional: part.child_by_field_name("value").is_some(),
                     value: reader.nested(part.child_by_field_name("type"), annotated),
+                    sort: None,
                 });
             }
         }
@@ -166,9 +167,14 @@ pub(super) fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let dataclass = decorators.iter().find(|each| last_name(each) == "dataclass");
     let scope = reader.open_named(node, Kind::Type);
     let text = reader.text(node);
+    // Pickling puts back only what was there.
+    let is_pickling = |part: &Node<'_>| reader.field(*part, "name").ends_with("etstate__");
+    let mut code = parts_of(node, "body").into_iter().chain(parts_of(node, "superclasses"));
+    let makes_members =
+        code.any(|part| !is_pickling(&part) && MAKES_MEMBERS.is_match(reader.text(part)));
     let is_plain = decorators.iter().all(|each| among(PLAIN_DECORATORS, last_name(each)));
     reader.here().sources = sources;
-    reader.here().is_open |= !is_plain || MAKES_MEMBERS.is_match(text);
+    reader.here().is_open |= !is_plain || makes_members;
     let is_tuple = matches!(listed[..], [base] if last_name(reader.text(base)) == "NamedTuple");
     let constructor = match dataclass {
         _ if !is_plain
@@ -219,7 +225,7 @@ fn of_fields(reader: &Reader<'_>, class: Node<'_>, are_keywords: bool) -> Option
                 name: reader.field(field, "left").to_owned(),
                 passing: if are_keywords { Passing::ByName } else { Passing::Either },
                 is_optional: field.child_by_field_name("right").is_some(),
-                value: Expr::Unknown,
+                ..Parameter::default()
             });
         }
     }

@@ -180,6 +180,6 @@ fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     reader.call(
         callee,
         expr,
-        is_sure.then(|| Arguments { by_place: given.len(), ..Arguments::default() }),
+        is_sure.then(|| Arguments::in_places(given.iter().map(Node::kind), false)),
     );
 }

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::reader::{Reader, Then, among, parts, parts_of};
 use super::rust_paths::{expr, typed, use_tree};
-use crate::codemap::breakage::signature::{Parameter, Passing, Signature};
+use crate::codemap::breakage::signature::{Parameter, Passing, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, Kind, LITERAL, ROOT, Value};
 use crate::codemap::outline::{Clue, ModuleBody};
 
@@ -106,9 +106,11 @@ fn function<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
                     Value::Is(reader.named("Self", part).instance()),
                 );
             }
-            ("parameter", name) => signature
-                .parameters
-                .push(Parameter { name: name.to_owned(), ..Parameter::default() }),
+            ("parameter", name) => signature.parameters.push(Parameter {
+                name: name.to_owned(),
+                sort: Sort::of_type(reader.field(part, "type")),
+                ..Parameter::default()
+            }),
             _ => is_sure = false,
         }
     }
@@ -174,7 +176,7 @@ fn holder<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
             name: reader.text(name.unwrap_or(member)).to_owned(),
             passing: if is_tuple { Passing::ByPlace } else { Passing::ByName },
             is_optional: attributes(reader, member).iter().any(|it| it.starts_with("#[cfg(")),
-            value: Expr::Unknown,
+            ..Parameter::default()
         });
     }
     if node.kind() != "union_item"

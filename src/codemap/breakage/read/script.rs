@@ -160,7 +160,8 @@ fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let is_checked = is_typed(reader)
         && !node.has_error()
         && field("arguments").is_none_or(|it| it.kind() == "arguments");
-    let arguments = Arguments { by_place, has_spread: by_place < given.len(), by_name: Vec::new() };
+    let arguments =
+        Arguments::in_places(given[..by_place].iter().map(Node::kind), by_place < given.len());
     reader.call(callee, target, is_checked.then_some(arguments));
 }
 

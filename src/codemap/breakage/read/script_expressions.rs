@@ -24,8 +24,11 @@ pub(super) fn expr<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Expr {
         ("nested_type_identifier", _) => {
             reader.nested(field("module"), expr).member(reader.field(node, "name"))
         }
+        ("generic_type", _) if among("Partial Readonly Required", reader.field(node, "name")) => {
+            reader.nested(field("type_arguments").and_then(first_part), expr)
+        }
         ("generic_type", _) => reader.nested(field("name"), expr),
-        ("object" | "object_type", _) => Expr::Inline(node.id()),
+        ("object" | "object_type" | "intersection_type", _) => Expr::Inline(node.id()),
         ("arrow_function" | "function_expression", _) => Expr::Inline(node.id()).member(ITSELF),
         ("call_expression", "require") => module(reader, argument()),
         ("call_expression", "import") => module(reader, argument()).wrapped(),
@@ -50,7 +53,7 @@ pub(super) fn typed<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Expr {
             reader.nested(Some(some), typed)
         }
         ("array_type", _, &[element]) => reader.nested(Some(element), typed).wrapped(),
-        (_, "Partial" | "Readonly" | "Required", _) => reader.nested(argument, typed),
+
         (_, "Promise" | "Array", _) => reader.nested(argument, typed).wrapped(),
         _ => expr(reader, node).instance(),
     }

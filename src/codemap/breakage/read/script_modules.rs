@@ -9,6 +9,7 @@ use crate::codemap::outline::syntax::child_of_kind;
 use crate::pattern::patterns;
 
 patterns! {
+    MEMBER = r"^\.([\w$]+)(\s*(?:\|\||\?\?)?=[^=])?";
     /// Types that are declared in comments.
     DOCUMENTED = r"@(typedef|callback)\b";
 }
@@ -54,7 +55,7 @@ fn listed<'t>(reader: &mut Reader<'t>, scope: ScopeId, list: Node<'t>, from: Opt
 pub(super) fn exports<'t>(reader: &mut Reader<'t>, program: Node<'t>) {
     let scope = reader.open(program, Kind::Module, "<exports>");
     (reader.unit.exports, reader.scope) = (scope, ROOT);
-    let (mut is_module, mut understood) = (false, 0);
+    let (mut is_module, mut wholes) = (false, 0);
     for statement in parts(program) {
         if statement.kind() == "export_statement" {
             is_module = true;
@@ -62,25 +63,31 @@ pub(super) fn exports<'t>(reader: &mut Reader<'t>, program: Node<'t>) {
         } else if let Some(assignment) =
             first_part(statement).filter(|it| it.kind() == "assignment_expression")
         {
-            understood += usize::from(assigned(reader, scope, assignment));
+            wholes += usize::from(assigned(reader, scope, assignment));
         }
     }
-    let mentions = reader
-        .syntax
+    let syntax = reader.syntax;
+    let mentions = syntax
         .holding(&["exports"])
-        .filter(|it| it.kind().ends_with("identifier") && reader.text(*it) == "exports")
-        .count();
+        .filter(|it| it.kind().ends_with("identifier") && syntax.text(*it) == "exports");
+    // Each is the whole object, or one of its members, which is given a value or is read.
+    let mentions: Vec<_> =
+        mentions.map(|it| MEMBER.captures(&syntax.source[it.end_byte()..])).collect();
+    let given =
+        mentions.iter().flatten().filter(|it| it.get(2).is_some()).map(|it| it[1].to_owned());
+    reader.unit.scopes[scope].maybe.extend(given);
+    let is_understood = mentions.iter().filter(|it| it.is_none()).count() == wholes;
     // A file of declarations offers all that it declares.
     let is_declared = reader.unit.path.contains(".d.");
     let is_documented = DOCUMENTED.is_match(reader.text(program));
     let exports = &mut reader.unit.scopes[scope];
-    exports.is_open |= mentions != understood || (!is_module && understood == 0);
+    exports.is_open |= !is_understood || (!is_module && mentions.is_empty());
     exports.generators += usize::from(is_documented);
     exports.sources.extend(is_declared.then_some(Expr::Scope(ROOT)));
     exports.maybe.extend((is_declared || !is_module).then(|| "default".to_owned()));
     // A plain script shares its names with every other on its page.
     let is_script = !is_module
-        && mentions == 0
+        && mentions.is_empty()
         && !reader.text(program).contains("require(")
         && child_of_kind(program, "import_statement").is_none();
     reader.unit.is_global = is_script;
@@ -120,7 +127,7 @@ fn export<'t>(reader: &mut Reader<'t>, scope: ScopeId, statement: Node<'t>) {
     }
 }
 
-/// Whether it is an assignment to `exports` whose names are all written out.
+/// Binds what an assignment exports. It gives whether that is a whole object, written in place.
 fn assigned<'t>(reader: &mut Reader<'t>, scope: ScopeId, assignment: Node<'t>) -> bool {
     let field = |name| assignment.child_by_field_name(name);
     let Some((target, value)) = field("left").zip(field("right")) else { return false };
@@ -130,9 +137,9 @@ fn assigned<'t>(reader: &mut Reader<'t>, scope: ScopeId, assignment: Node<'t>) -
     }
     let is_named = matches!(reader.field(target, "object"), "exports" | "module.exports");
     let name = target.child_by_field_name("property").filter(|_| is_named);
-    name.map(|name| {
+    if let Some(name) = name {
         let value = expr(reader, value);
         reader.bind(scope, name, value);
-    })
-    .is_some()
+    }
+    false
 }

@@ -6,11 +6,13 @@ use tree_sitter::Node;
 
 use super::reader::{Reader, Then, among, first_part, leaves, parts, parts_of};
 use super::script_expressions::{bind_pattern, expr, is_typed, typed};
-use crate::codemap::breakage::signature::{Parameter, Signature};
+use crate::codemap::breakage::signature::{Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, ITSELF, Kind, ROOT, Value};
 use crate::codemap::outline::syntax::{child_of_kind, fields};
 use crate::pattern::patterns;
 
+/// Their few members are known by name.
+const KNOWN_BASES: &str = "Error EventEmitter";
 const FUNCTIONS: &str = "function_declaration generator_function_declaration function_signature function_expression \
     generator_function arrow_function method_definition method_signature abstract_method_signature function_type \
     constructor_type call_signature construct_signature";
@@ -43,6 +45,12 @@ pub(super) fn visit<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Then {
             }
         }
         "object" | "object_type" => object(reader, node),
+        "intersection_type" => {
+            let sources = parts(node).into_iter().map(|part| expr(reader, part)).collect();
+            let scope = reader.open(node, Kind::Type, &format!("{}&", holder_name(reader)));
+            reader.unit.inline.insert(node.id(), scope);
+            reader.here().sources = sources;
+        }
         "index_signature" | "mapped_type_clause" | "type_parameter" | "infer_type" => {
             let scope = reader.nearest(|kind| kind != Kind::Type);
             field("name")
@@ -132,12 +140,14 @@ fn object<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
 fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let (outer, name) = (reader.scope, node.child_by_field_name("name"));
     let heritage = child_of_kind(node, "class_heritage").and_then(first_part);
-    let bases = match heritage {
+    let mut bases = match heritage {
         Some(clause) if clause.kind() == "implements_clause" => Vec::new(),
         Some(clause) if clause.kind() == "extends_clause" => fields(clause, "value"),
         Some(base) => vec![base],
         None => child_of_kind(node, "extends_type_clause").map(parts).unwrap_or_default(),
     };
+    let is_root = bases.is_empty();
+    bases.retain(|base| !among(KNOWN_BASES, reader.text(*base)));
     let mut sources: Vec<Expr> = bases.into_iter().map(|base| expr(reader, base)).collect();
     // An abstract class need not spell out what it implements.
     sources.extend(
@@ -162,7 +172,7 @@ fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     );
     let has_its_own =
         parts_of(node, "body").iter().any(|it| reader.field(*it, "name") == "constructor");
-    if sources.is_empty() && !has_its_own && is_typed(reader) && node.kind().contains("class") {
+    if is_root && !has_its_own && is_typed(reader) && node.kind().contains("class") {
         reader.bind_as(scope, CONSTRUCTOR, node, Value::Function(Signature::default()));
     }
     // An enum's members see each other.
@@ -212,6 +222,7 @@ fn function<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
                     || part.child_by_field_name("value").is_some()
                     || (annotation.contains("void") && !annotation.contains("=>")),
                 value,
+                sort: Sort::of_type(annotation),
                 ..Parameter::default()
             }),
         }
