@@ -59,7 +59,7 @@ pub(super) struct Row {
 
 #[derive(clap::Args)]
 pub(super) struct Drafter {
-    /// Draft with no model: only removed names and files that are still in use
+    /// Draft with no model: only the findings that are certain
     #[arg(long)]
     no_llm: bool,
 

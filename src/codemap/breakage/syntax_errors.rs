@@ -13,7 +13,7 @@ use crate::pattern::patterns;
 const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 
 patterns! {
-    NO_OPERAND = r"[\w)\]] ([-+*/:=!]?=|&&|[-%]) *([)\];,]|= )|[\w)\]] \+ *;|\( *,";
+    NO_OPERAND = r"[\w)\]] ([-+*/:=!]?=|&&|[-%])( *[)\];,]| += )|[\w)\]] \+ *;|\( *,";
     PYTHON_NO_OPERAND = r"[\w)\]] (\+ *[)\],]|[-+*/]?=\s*$)";
     PYTHON_HEADER = r"^\s*(async +)?(def|class|if|elif|else|for|while|try|except|finally|with)\b";
     /// A project's template is source only once it is filled in.

@@ -53,7 +53,7 @@ fn in_file(file: &FileDiff, texts: Option<(&str, &str)>) -> Vec<Finding> {
     };
     let unparsed =
         conflict.or_else(syntax_error).map(|each| Finding { kind: FindingType::Syntax, ..each });
-    let leaks = secrets::added(file).into_iter().map(|(line, what)| {
+    let leaks = secrets::added(file, texts.map(|(_, after)| after)).into_iter().map(|(line, what)| {
         let body = format!(
             "Whoever can read {path} or its history can use it. Revoke it, and read its successor from the environment or a secret store."
         );

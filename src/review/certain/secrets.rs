@@ -37,11 +37,12 @@ patterns! {
     /// What other scanners take as leave to pass.
     ALLOWED = r"gitleaks:allow|pragma: allowlist secret|trufflehog:ignore";
     KEY_HEADER = r"-----BEGIN [A-Z\d ]*PRIVATE KEY( BLOCK)?-----|^PuTTY-User-Key-File-\d";
+    TEST_MODULE = r"#\[cfg\(test\)\]\s*mod \w+ \{";
     KEY_TEXT = r"[A-Za-z\d+/]{60,}";
 }
 
-/// The line of each secret that the file did not hold, and what it is.
-pub(super) fn added(file: &FileDiff) -> Vec<(usize, &'static str)> {
+/// The line of each secret that the file did not hold, and what it is. `after` is a source file's text.
+pub(super) fn added(file: &FileDiff, after: Option<&str>) -> Vec<(usize, &'static str)> {
     let removed = file.lines().filter(|line| line.side == Side::Removed);
     let mut known: HashSet<&str> = removed
         .flat_map(|line| TOKEN.find_iter(&line.text).chain(KEY_TEXT.find_iter(&line.text)))
@@ -49,10 +50,12 @@ pub(super) fn added(file: &FileDiff) -> Vec<(usize, &'static str)> {
         .collect();
     let lines: Vec<&Line> = file.lines().filter(|line| line.side != Side::Removed).collect();
     // Tests of TLS and of signatures need keys of their own, which guard nothing.
-    let wants_keys = !is_for_tests(&file.path);
+    let own_tests =
+        after.and_then(|text| Some(text[..TEST_MODULE.find(text)?.start()].lines().count()));
+    let tests_start = if is_for_tests(&file.path) { 0 } else { own_tests.unwrap_or(usize::MAX) };
     let mut found = Vec::new();
     for (at, line) in lines.iter().enumerate() {
-        let key = wants_keys.then(|| key_text(&lines[at..])).flatten();
+        let key = (line.number <= tests_start).then(|| key_text(&lines[at..])).flatten();
         let key = key.map(|(line, text)| (line, text, "Private key"));
         let tokens = tokens(&line.text).map(|(text, issuer)| (*line, text, issuer));
         for (holder, text, what) in tokens.chain(key) {

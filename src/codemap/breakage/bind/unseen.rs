@@ -126,6 +126,8 @@ impl<'a> Unseen<'a> {
             paths::ancestors(path).any(|above| files.iter().any(|file| names_it(above, file)))
         };
         match holder.unit.family {
+            // Its stub may have names for type checkers alone.
+            Family::Python if self.map.files.contains_key(&format!("{path}i")) => true,
             Family::Python if is_package(holder) => {
                 BUILT_MODULE.is_match(key)
                     || is_named_in(&[
