@@ -54,6 +54,8 @@ fn shop() -> Project {
             "battery.py",
             "class Battery:\n    def charge(self, volts): ...\n\nBattery().charge(1)\n\ndef fee(): ...\n",
         ),
+        ("old/.greptile/config.json", r#"{"ignorePatterns": "*.py"}"#),
+        ("old/till.py", "from card import Card\nCard().charge('hush')\n"),
         (".secrets/keys.py", "from card import Card\nCard().charge('hush')\n"),
     ]);
     let (kept, _) = CARD.split_once("\ndef refund").unwrap();

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Changed, excerpt};
 use crate::codemap::{Graph, Item, Mention, SymbolKind, Version};
-use crate::review::change::diff::{FileDiff, Side};
+use crate::review::change::diff::{Line, Side};
 
 #[derive(Default)]
 pub(super) struct Edits<'g> {
@@ -26,7 +26,8 @@ impl<'g> Edits<'g> {
         for (file, _) in part.iter().filter(|(_, before)| before.is_some()) {
             let (now, earlier) = (graph.now(&file.path), graph.earlier(&file.path));
             let mut removed = HashSet::new();
-            for (side, number, old_number) in edited(file) {
+            let is_edit = |line: &&Line| line.side != Side::Both && !line.text.trim().is_empty();
+            for &Line { side, number, old_number, .. } in file.lines().filter(is_edit) {
                 let (version, line) =
                     if side == Side::Added { (now, number) } else { (earlier, old_number) };
                 let Some(version) = version else { continue };
@@ -89,19 +90,4 @@ impl<'g> Edits<'g> {
     pub(super) fn is_changed(&self, item: Item<'g>) -> bool {
         self.places.contains_key(&item.id())
     }
-}
-
-/// Each line that is added or removed and is not blank, with its new and its old number.
-fn edited(file: &FileDiff) -> impl Iterator<Item = (Side, usize, usize)> {
-    let (mut added, mut removed) = (0, 0);
-    file.lines().filter_map(move |line| {
-        let old_number = (line.number + removed).saturating_sub(added);
-        added += usize::from(line.side == Side::Added);
-        removed += usize::from(line.side == Side::Removed);
-        (line.side != Side::Both && !line.text.trim().is_empty()).then_some((
-            line.side,
-            line.number,
-            old_number,
-        ))
-    })
 }

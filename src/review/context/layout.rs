@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Changed;
 use super::excerpt::Lines;
 use super::piece::{Kind, Piece};
-use crate::codemap::Codemap;
+
 use crate::plain::{self, fenced};
 use crate::redact::{Redacted, Secrets};
 
@@ -24,8 +24,11 @@ const NOTE_BYTES: usize = 50;
 /// After so many pieces that were too large, the budget counts as spent.
 const MAX_MISFITS: usize = 40;
 
+/// Gives a file's text, if a prompt may hold it.
+type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
+
 pub(super) struct Layout<'a> {
-    map: &'a Codemap,
+    read: Read<'a>,
     /// The new side's lines that the diff shows.
     hunks: HashMap<&'a str, Vec<Range<usize>>>,
     files: BTreeMap<&'a str, File>,
@@ -50,12 +53,12 @@ struct Reason {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(map: &'a Codemap, part: &[Changed<'a>], room: usize) -> Self {
+    pub(super) fn new(read: Read<'a>, part: &[Changed<'a>], room: usize) -> Self {
         let hunks = part.iter().map(|(file, _)| {
             (file.path.as_str(), file.hunks.iter().map(|hunk| hunk.new.clone()).collect())
         });
         let room = room.saturating_sub(NOTE_BYTES);
-        Self { map, hunks: hunks.collect(), files: BTreeMap::new(), room, taken: 0, misfits: 0 }
+        Self { read, hunks: hunks.collect(), files: BTreeMap::new(), room, taken: 0, misfits: 0 }
     }
 
     pub(super) fn room(&self) -> usize {
@@ -87,7 +90,7 @@ impl<'a> Layout<'a> {
     /// Whether the prompt now holds these lines of the piece.
     fn add(&mut self, kind: Kind, piece: &Piece<'a>, lines: &Lines) -> bool {
         let file = self.files.entry(piece.path).or_insert_with(|| {
-            let text = self.map.shared_text(piece.path).unwrap_or_default();
+            let text = (self.read)(piece.path).unwrap_or_default();
             let sizes = text.lines().map(|line| cut(line).len() + NUMBER_BYTES).collect();
             File { text, sizes, ..File::default() }
         });

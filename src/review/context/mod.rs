@@ -9,8 +9,11 @@ mod layout;
 mod likeness;
 mod piece;
 
+use rayon::prelude::*;
+
+use super::change::Change;
 use super::change::diff::{FileDiff, Side};
-use super::settings::Settings;
+use super::rules::Rules;
 use crate::codemap::{BYTES_PER_TOKEN, Before, Codemap, Earlier, Graph};
 use direct::Search;
 use edits::Edits;
@@ -24,7 +27,8 @@ pub(super) type Changed<'a> = (&'a FileDiff, Option<&'a str>);
 pub(super) fn gather(
     map: &Codemap,
     parts: &[Vec<Changed<'_>>],
-    settings: &Settings,
+    change: &Change,
+    rules: &Rules,
 ) -> Vec<String> {
     let mut with_removals: Vec<Before<'_>> = (parts.iter().flatten())
         .filter(|(file, _)| file.lines().any(|line| line.side == Side::Removed))
@@ -35,9 +39,14 @@ pub(super) fn gather(
     with_removals.dedup_by_key(|file| file.path);
     let earlier = Earlier::parse(&with_removals);
     let graph = Graph::new(map, &earlier);
+    let (settings, withheld) = (&rules.settings, &change.withheld);
+    let read = |path: &str| {
+        let may_be_shown = !withheld.contains(path) && !rules.may_ignore(path);
+        may_be_shown.then(|| map.shared_text(path)).flatten()
+    };
     let of_part = |part: &Vec<Changed<'_>>| {
         let room = settings.context_token_budget.saturating_mul(BYTES_PER_TOKEN);
-        let mut layout = Layout::new(map, part, room);
+        let mut layout = Layout::new(&read, part, room);
         let (tests, code) = Edits::of(&graph, part);
         // Changed tests say little about what the change breaks, so they take what is left.
         for edits in [code, tests] {
@@ -45,7 +54,7 @@ pub(super) fn gather(
         }
         layout.render(settings.secrets())
     };
-    parts.iter().map(of_part).collect()
+    parts.par_iter().map(of_part).collect()
 }
 
 fn fill<'g>(layout: &mut Layout<'g>, search: &Search<'g>) {

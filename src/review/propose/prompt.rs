@@ -45,7 +45,7 @@ impl Review {
             return Err(Kind::TooManyParts(MAX_PARTS).into());
         }
         let changed: Vec<_> = parts.iter().map(|part| self.changed(part)).collect();
-        let gather = |map| context::gather(map, &changed, &self.rules.settings);
+        let gather = |map| context::gather(map, &changed, &self.change, &self.rules);
         let mut contexts = self.map.iter().flat_map(gather);
         let material = |(nth, part)| self.material(part, contexts.next(), nth, parts.len());
         Ok((1..).zip(&parts).map(material).collect())
