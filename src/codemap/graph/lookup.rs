@@ -8,6 +8,8 @@ use crate::codemap::outline::facts::{Form, Receiver};
 /// How many steps one look-up may take. Imports and bases can run in circles.
 const MAX_STEPS: usize = 120;
 
+const MAX_OVERLOADS: usize = 32;
+
 /// Where a name has more definitions than this, it alone says nothing.
 const MAX_NAMESAKES: usize = 3;
 
@@ -32,7 +34,7 @@ pub(super) enum Meaning<'g> {
 
 impl<'g> Meaning<'g> {
     pub(super) fn of(items: impl Iterator<Item = Item<'g>>) -> Self {
-        let items: Vec<_> = items.collect();
+        let items: Vec<_> = items.take(MAX_OVERLOADS).collect();
         if items.is_empty() { Self::Unknown } else { Self::Items(items) }
     }
 
@@ -87,14 +89,15 @@ impl Lookup {
     fn bare<'g>(&mut self, mention: Mention<'g>) -> Meaning<'g> {
         let (file, name) = (mention.file, mention.name());
         let around: Vec<Item<'g>> = file.holding(mention.line()).collect();
+        // In Python a class's body sees its own names, and its methods do not.
+        let class = around
+            .get(1)
+            .filter(|_| file.family() == Family::Python && around[0].kind() == SymbolKind::Value);
         let is_nested_here = |item: &Item<'g>| {
             item.within().is_some_and(|outer| {
-                // A class's body sees its own names, but in Python its methods do not.
-                let is_open = outer.kind().is_callable() && !item.is_member();
-                (is_open && around.contains(&outer))
-                    || (around.get(1) == Some(&outer)
-                        && around[0].kind() == SymbolKind::Value
-                        && file.family() == Family::Python)
+                let is_local = outer.kind().is_callable() && !item.is_member();
+                (is_local && around.contains(&outer))
+                    || (class == Some(&outer) && outer.kind().is_type())
             })
         };
         let implies_this =
@@ -138,7 +141,8 @@ impl Lookup {
 
     pub(super) fn in_module<'g>(&mut self, files: &[Version<'g>], name: &str) -> Meaning<'g> {
         // Any file of a Go package has the names of all.
-        let mut files = files.iter().take(MAX_NAMESAKES);
+        let is_package = files.first().is_some_and(|file| file.family() == Family::Go);
+        let mut files = files.iter().take(if is_package { 1 } else { files.len() });
         let found = files.find_map(|&file| {
             Some(self.in_file(file, name)).filter(|found| !matches!(found, Meaning::Unknown))
         });
@@ -210,7 +214,9 @@ impl Lookup {
             Meaning::of(Some(items).filter(|few| few.len() <= MAX_NAMESAKES).into_iter().flatten())
         };
         let imported = file.unit().imports.iter().map(|&id| file.other(id));
-        let found = few(&mut file.graph.all_named(name).filter(|_| is_distinctive(name)))
+        let everywhere = file.graph.all_named(name);
+        let is_rare = is_distinctive(name) && everywhere.len() <= MAX_STEPS;
+        let found = few(&mut everywhere.take_while(|_| is_rare))
             .or_else(|| few(&mut file.package().into_iter().flat_map(|file| file.named(name))))
             .or_else(|| few(&mut imported.flat_map(|file| file.named(name))));
         if matches!(found, Meaning::Items(_)) {

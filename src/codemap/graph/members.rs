@@ -43,21 +43,22 @@ impl<'g> Type<'g> {
     }
 
     /// Its own members of this name.
-    fn members(self, name: &str) -> Meaning<'g> {
+    fn members(self, name: &'g str) -> Meaning<'g> {
         let is_own = |item: &Item<'g>| item.owner() == Some(self.name);
-        let is_added_elsewhere = |item: &Item<'g>| {
+        let is_added_here = |item: &Item<'g>| {
             let is_beside =
                 paths::directory(item.file.path()) == paths::directory(self.file.path());
-            item.within().is_none_or(|outer| outer.kind() == SymbolKind::Module)
+            item.file != self.file
                 && item.file.family() == self.file.family()
                 && (item.file.sees(self.file) || is_beside)
                 && !item.file.named(self.name).any(|other| other.kind().is_type())
         };
-        let elsewhere = self.file.graph.all_named(name).filter(|item| item.file != self.file);
         let is_open =
             matches!(self.file.family(), Family::C | Family::Go | Family::Node | Family::Rust);
-        let added = is_open.then(|| elsewhere.filter(is_own).filter(is_added_elsewhere));
-        Meaning::of(self.file.named(name).filter(is_own).chain(added.into_iter().flatten()))
+        let added = self.file.graph.added.get(&(self.name, name)).filter(|_| is_open);
+        let added = added.into_iter().flatten().map(|&(id, at)| self.file.other(id).item(at));
+        let here = self.file.named(name).filter(is_own);
+        Meaning::of(here.chain(added.filter(is_added_here)))
     }
 }
 
@@ -101,7 +102,10 @@ impl Lookup {
         Some(self.in_file(member.file, name).items().first().copied().map_or(here, Type::of))
     }
 
-    pub(super) fn inherited<'g>(&mut self, holder: Type<'g>, name: &str) -> Meaning<'g> {
+    pub(super) fn inherited<'g>(&mut self, holder: Type<'g>, name: &'g str) -> Meaning<'g> {
+        if self.is_spent() {
+            return Meaning::Unknown;
+        }
         holder.members(name).or_else(|| {
             let mut found = Meaning::Unknown;
             for base in self.bases(holder) {
@@ -153,68 +157,70 @@ impl Lookup {
 
     /// What a use stands for, as something that has members.
     fn value<'g>(&mut self, mention: Mention<'g>) -> Holder<'g> {
+        let is_bare = mention.facts.receiver == Receiver::None;
+        match mention.name() {
+            _ if self.is_spent() => Holder::Unknown,
+            "Self" => self.own_type(mention),
+            "prototype" => self.receiver(mention),
+            name if !is_bare && PASSING.contains(&name) => self.receiver(mention),
+            "super" if mention.file.family() == Family::Python => match self.own_type(mention) {
+                Holder::Type(own) => {
+                    self.bases(own).first().copied().map_or(Holder::Foreign, Holder::Type)
+                }
+                _ => Holder::Unknown,
+            },
+            _ => self.named_value(mention),
+        }
+    }
+
+    fn named_value<'g>(&mut self, mention: Mention<'g>) -> Holder<'g> {
         let (file, name) = (mention.file, mention.name());
         let is_bare = mention.facts.receiver == Receiver::None;
-        if self.is_spent() {
-            return Holder::Unknown;
-        } else if name == "Self" {
-            return self.own_type(mention);
-        } else if name == "prototype" || (!is_bare && PASSING.contains(&name)) {
-            return self.receiver(mention);
-        } else if name == "super" && file.family() == Family::Python {
-            let Holder::Type(own) = self.own_type(mention) else { return Holder::Unknown };
-            return self.bases(own).first().copied().map_or(Holder::Foreign, Holder::Type);
-        }
+        let is_capitalised = name.starts_with(char::is_uppercase);
         let imported = || file.unit().imports.iter().map(|&id| file.other(id));
-        let modules: Vec<_> =
-            imported().filter(|other| module_name(other.path()) == name).collect();
-        let may_be_module =
+        // A path may name a module that no import binds, and a function may have its module's name.
+        let has_paths =
             !mention.is_call() && matches!(file.family(), Family::Python | Family::Rust);
+        let modules: Vec<_> =
+            imported().filter(|other| has_paths && module_name(other.path()) == name).collect();
         match self.meaning(mention) {
-            Meaning::Items(items)
-                if items[0].kind() == SymbolKind::Module
-                    && modules.is_empty()
-                    && file.family() != Family::Ruby =>
-            {
-                Holder::Module(items.iter().map(|item| item.file).collect())
-            }
-            Meaning::Items(items)
-                if !(may_be_module
-                    && !modules.is_empty()
-                    && items[0].kind() != SymbolKind::Value) =>
-            {
-                self.given(items[0])
-            }
-            Meaning::Module(files) => match self.default_export(&files, name).items().first() {
-                Some(&item) if item.kind().is_type() && file.family() == Family::Node => {
-                    self.given(item)
+            Meaning::Items(items) => match items[0].kind() {
+                SymbolKind::Value => self.given(items[0]),
+                _ if !modules.is_empty() => Holder::Module(modules),
+                SymbolKind::Module if file.family() != Family::Ruby => {
+                    Holder::Module(items.iter().map(|item| item.file).collect())
                 }
-                _ => Holder::Module(files),
+                _ => self.given(items[0]),
             },
+            Meaning::Module(files) if file.family() == Family::Node => {
+                let whole = self.default_export(&files, name).items();
+                let class = whole.into_iter().find(|item| item.kind().is_type());
+                class.map_or(Holder::Module(files), |class| self.given(class))
+            }
+            Meaning::Module(files) => Holder::Module(files),
             // What a library's function gives may well be the repository's own.
-            Meaning::Foreign if mention.is_call() && !name.starts_with(char::is_uppercase) => {
-                Holder::Unknown
-            }
+            Meaning::Foreign if mention.is_call() && !is_capitalised => Holder::Unknown,
             Meaning::Foreign => Holder::Foreign,
-            _ if may_be_module && !modules.is_empty() => Holder::Module(modules),
-            _ if matches!(name, "crate" | "super") => Holder::Module(imported().collect()),
-            // One letter is a type parameter.
-            _ if is_bare
-                && name.len() > 1
-                && name.starts_with(char::is_uppercase)
-                && name != "Any" =>
-            {
-                Holder::Foreign
-            }
-            _ if is_bare && name == "std" => Holder::Foreign,
-            _ => Holder::Unknown,
+            Meaning::Unknown => match name {
+                _ if !modules.is_empty() => Holder::Module(modules),
+                "crate" | "super" => Holder::Module(imported().collect()),
+                "std" => Holder::Foreign,
+                // One letter is a type parameter.
+                _ if is_bare && is_capitalised && name.len() > 1 && name != "Any" => {
+                    Holder::Foreign
+                }
+                _ => Holder::Unknown,
+            },
         }
     }
 
     /// A type itself, what a function returns, or what a variable holds.
     fn given<'g>(&mut self, item: Item<'g>) -> Holder<'g> {
         let named = item.span().gives.and_then(|id| item.file.mention(id));
-        let has_methods = || item.file.items().any(|member| member.owner() == Some(item.name()));
+        let has_methods = || {
+            item.file.family() == Family::Node
+                && item.file.items().any(|member| member.owner() == Some(item.name()))
+        };
         match named {
             _ if item.kind().has_members() => Holder::Type(Type::of(item)),
             _ if !item.is_member() && has_methods() => Holder::Type(Type::of(item)),

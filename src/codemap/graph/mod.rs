@@ -31,8 +31,10 @@ pub(crate) struct Graph<'a> {
     units: Vec<Unit<'a>>,
     now: HashMap<&'a str, UnitId>,
     earlier: HashMap<&'a str, UnitId>,
-    /// These three are of the map's files alone, and in their order.
+    /// These four are of the map's files alone, and in their order.
     defined: HashMap<&'a str, Vec<SpanId>>,
+    /// By type and name, the members that are defined outside their type.
+    added: HashMap<(&'a str, &'a str), Vec<SpanId>>,
     named_in: HashMap<&'a str, Vec<UnitId>>,
     folders: HashMap<&'a str, Vec<UnitId>>,
     /// The other names that imports give a name, or by its path what a script exports whole.
@@ -124,18 +126,27 @@ impl<'a> Graph<'a> {
     fn indexing(units: Vec<Unit<'a>>, now: HashMap<&'a str, UnitId>) -> Self {
         let (present, earlier) = units.split_at(now.len());
         let earlier = earlier.iter().map(|unit| unit.path).zip(now.len()..).collect();
-        let (mut defined, mut named_in, mut folders) =
-            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut defined, mut added) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut named_in, mut folders) =
+            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (id, &Unit { path, facts, .. }) in present.iter().enumerate() {
             folders.entry(paths::directory(path)).or_default().push(id);
             for name in &facts.names {
                 named_in.entry(&**name).or_default().push(id);
             }
             for (at, span) in facts.spans.iter().enumerate() {
-                defined.entry(facts.name(span.name)).or_default().push((id, at));
+                let name = facts.name(span.name);
+                defined.entry(name).or_default().push((id, at));
+                let outer = span.within.and_then(|outer| facts.spans.get(outer as usize));
+                if let Some(owner) = span.owner
+                    && outer
+                        .is_none_or(|outer| !outer.kind.is_type() && Some(outer.name) != span.owner)
+                {
+                    added.entry((facts.name(owner), name)).or_default().push((id, at));
+                }
             }
         }
-        Self { units, now, earlier, defined, named_in, folders, aliases: HashMap::new() }
+        Self { units, now, earlier, defined, added, named_in, folders, aliases: HashMap::new() }
     }
 
     /// A file after the change.

@@ -33,7 +33,8 @@ pub(super) const PYTHON: Language = Language {
     names,
     inner: &[("assignment", SymbolKind::Value)],
     inner_names: |site, kind| {
-        let target = site.node.child_by_field_name("left");
+        let target =
+            site.text(site.node).starts_with("self.").then(|| site.node.child(0)).flatten();
         let own = target.filter(|&left| site.syntax.field(left, "object") == "self");
         Vec::from_iter(own.and_then(|left| Some((left.child_by_field_name("attribute")?, kind))))
     },

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::SymbolKind;
 
+/// How many definitions around a line are looked at.
+const MAX_DEPTH: usize = 32;
+
 /// A place in [`Facts::names`].
 pub(in crate::codemap) type NameId = u32;
 /// A place in [`Facts::uses`].
@@ -81,6 +84,7 @@ impl Facts {
         let outer =
             |&at: &usize| Some(self.spans.get(at)?.within? as usize).filter(|&outer| outer < at);
         std::iter::successors(last, outer)
+            .take(MAX_DEPTH)
             .filter(move |&at| self.spans[at].extent().contains(&line))
     }
 

@@ -1,14 +1,18 @@
 //! A diff in terms of symbols: which it changes, which it removes, and what its lines name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Changed, excerpt};
 use crate::codemap::{Graph, Item, Mention, SymbolKind, Version};
 use crate::review::change::diff::{Line, Side};
 
+/// Edits that are nearer to each other count as one place.
+const APART_LINES: usize = 4;
+const MAX_PLACES: usize = 100;
+
 #[derive(Default)]
 pub(super) struct Edits<'g> {
-    /// Each with the lines at which it was edited.
+    /// Each with a line for each place at which it was edited.
     pub(super) changed: Vec<(Item<'g>, Vec<usize>)>,
     /// Edited lines that are in no definition.
     pub(super) loose: Vec<(Version<'g>, usize)>,
@@ -25,39 +29,39 @@ impl<'g> Edits<'g> {
         let (mut tests, mut code) = (Self::default(), Self::default());
         for (file, _) in part.iter().filter(|(_, before)| before.is_some()) {
             let (now, earlier) = (graph.now(&file.path), graph.earlier(&file.path));
-            let mut removed = HashSet::new();
             let is_edit = |line: &&Line| line.side != Side::Both && !line.text.trim().is_empty();
             for &Line { side, number, old_number, .. } in file.lines().filter(is_edit) {
-                let (version, line) =
-                    if side == Side::Added { (now, number) } else { (earlier, old_number) };
-                let Some(version) = version else { continue };
+                let was = earlier.filter(|_| side == Side::Removed).map(|file| (file, old_number));
+                let Some((version, line)) = was.or(now.map(|file| (file, number))) else {
+                    continue;
+                };
                 let edits = if version.is_test_at(line) { &mut tests } else { &mut code };
-                edits.mentions.extend(version.mentions(&(line..=line)).map(|each| (each, side)));
-                if side == Side::Removed {
-                    let is_gone = |item: &Item<'g>| {
-                        item.line() == line
-                            && !item.name().is_empty()
-                            && !version.named(item.name()).any(|kept| kept.owner() == item.owner())
-                    };
-                    let gone = version.holding(line).filter(is_gone);
-                    edits.removed.extend(gone.filter(|item| removed.insert(item.id())));
+                if side == Side::Added || was.is_some() {
+                    edits
+                        .mentions
+                        .extend(version.mentions(&(line..=line)).map(|each| (each, side)));
                 }
+                let was_in: Option<Vec<Item<'g>>> = was.map(|_| version.holding(line).collect());
+                let is_gone = |item: &&Item<'g>| {
+                    item.line() == line
+                        && !item.name().is_empty()
+                        && !version.named(item.name()).any(|kept| kept.owner() == item.owner())
+                };
+                edits.removed.extend(was_in.iter().flatten().filter(is_gone));
                 if let Some(now) = now {
-                    let was_in = (side == Side::Removed)
-                        .then(|| version.holding(line).map(Item::name).collect());
-                    edits.note(now, number, was_in.as_ref());
+                    edits.note(now, number, was_in.as_deref());
                 }
             }
         }
         (tests, code)
     }
 
-    /// `was_in` names what held a removed line, which stood just before `line`.
-    fn note(&mut self, file: Version<'g>, line: usize, was_in: Option<&Vec<&str>>) {
+    /// `was_in` is what held a removed line, which stood just before `line`.
+    fn note(&mut self, file: Version<'g>, line: usize, was_in: Option<&[Item<'g>]>) {
         let candidates =
             file.holding(line).chain(was_in.into_iter().flat_map(|_| file.holding(line - 1)));
         let around: Vec<Item<'g>> = candidates
-            .filter(|item| was_in.is_none_or(|names| names.contains(&item.name())))
+            .filter(|item| was_in.is_none_or(|all| all.iter().any(|was| was.name() == item.name())))
             .collect();
         let is_code =
             |item: &Item<'g>| !item.kind().has_members() || item.kind() == SymbolKind::Enum;
@@ -83,7 +87,11 @@ impl<'g> Edits<'g> {
                 self.changed.push((item, Vec::new()));
                 self.changed.len() - 1
             });
-            self.changed[at].1.push(line.min(*item.lines().end()));
+            let lines = &mut self.changed[at].1;
+            let is_apart = lines.last().is_none_or(|&last| line >= last + APART_LINES);
+            if line == item.line() || (is_apart && lines.len() < MAX_PLACES) {
+                lines.push(line.min(*item.lines().end()));
+            }
         }
     }
 

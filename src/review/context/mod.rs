@@ -15,7 +15,7 @@ use super::change::Change;
 use super::change::diff::{FileDiff, Side};
 use super::rules::Rules;
 use crate::codemap::{BYTES_PER_TOKEN, Before, Codemap, Earlier, Graph};
-use direct::Search;
+use direct::{MAX_SYMBOLS, Search};
 use edits::Edits;
 use layout::Layout;
 use piece::{Kind, Piece};
@@ -30,8 +30,11 @@ pub(super) fn gather(
     change: &Change,
     rules: &Rules,
 ) -> Vec<String> {
-    let mut with_removals: Vec<Before<'_>> = (parts.iter().flatten())
-        .filter(|(file, _)| file.lines().any(|line| line.side == Side::Removed))
+    let has_removals =
+        |(file, _): &&Changed<'_>| file.lines().any(|line| line.side == Side::Removed);
+    let mut with_removals: Vec<Before<'_>> = parts
+        .iter()
+        .flat_map(|part| part.iter().filter(has_removals).take(MAX_SYMBOLS))
         .filter_map(|&(file, text)| {
             Some(Before { path: file.old_path(), now_at: Some(&file.path), text: Some(text?) })
         })

@@ -1,5 +1,6 @@
 //! Learns a file's [`Facts`] in one walk over all its nodes, without recursion.
 
+mod labels;
 mod role;
 mod spans;
 mod uses;
@@ -51,7 +52,8 @@ pub(super) fn facts<'a>(syntax: &'a Syntax<'a>, language: &'a Language) -> Facts
         let node = cursor.node();
         let (role, defines) = survey.role(node);
         if role != Role::Skipped {
-            if cursor.goto_first_child() {
+            let is_plain = role == Role::Text && syntax.text(node).starts_with(['"', '\'']);
+            if !is_plain && node.child_count() > 0 && cursor.goto_first_child() {
                 survey.enter(node, role, defines);
                 continue;
             }
@@ -70,10 +72,8 @@ pub(super) fn facts<'a>(syntax: &'a Syntax<'a>, language: &'a Language) -> Facts
 
 impl<'a> Survey<'a> {
     fn role(&mut self, node: Node<'_>) -> (Role, Option<SymbolKind>) {
-        if node.is_error() {
-            return (Role::Other, None);
-        }
-        let id = usize::from(node.kind_id());
+        // An error's number lies far beyond the others.
+        let id = usize::from(node.kind_id().wrapping_add(2));
         if self.roles.len() <= id {
             self.roles.resize(id + 1, None);
         }
@@ -105,7 +105,7 @@ impl<'a> Survey<'a> {
             Role::Brackets => self.uses.open(None),
             Role::Parameters => self.spans.parameters(node, &self.scope(), &mut self.uses),
             Role::Binder | Role::Loop if !is_definition && self.scope().is_in_function => {
-                let names = role::bound(node);
+                let names = self.spans.labels.bound(node);
                 self.declared.extend(names.iter().map(Node::start_byte));
                 if role == Role::Loop {
                     for name in names {
@@ -128,13 +128,11 @@ impl<'a> Survey<'a> {
             self.uses.close();
         }
         if let Some((_, names)) = self.binders.pop_if(|(at, _)| *at == depth) {
+            let declared = self.spans.labels.declared(node, &self.uses);
             // Of `a, err := f()`, only the first is what `f` is said to give.
-
-            let mut given = spans::given(node, outer, &self.uses);
+            let mut implied = self.spans.labels.implied(node, outer, &self.uses);
             for name in names {
-                let value =
-                    if node.child_by_field_name("type").is_some() { given } else { given.take() };
-                self.uses.bind(self.syntax.text(name), value);
+                self.uses.bind(self.syntax.text(name), declared.or(implied.take()));
             }
         }
         if let Some((_, locals, scope)) = self.scopes.pop_if(|(at, ..)| *at == depth) {
@@ -156,8 +154,7 @@ impl<'a> Survey<'a> {
     fn name(&mut self, node: Node<'a>) {
         let (name, at) = (self.syntax.text(node), node.start_byte());
         let Some(&(outer, outer_role)) = self.path.last() else { return };
-        // `const { a } = b` both declares `a` and reads it.
-        let is_unpacked = outer.kind() == "object_pattern" && self.scope().is_in_function;
+        let is_unpacked = outer_role == Role::Unpacking && self.scope().is_in_function;
         if is_unpacked {
             self.uses.dot();
         }
@@ -181,8 +178,7 @@ impl<'a> Survey<'a> {
             around.any(|(_, role)| matches!(role, Role::Arguments | Role::Brackets))
         };
         let is_key = is_labelled && outer.start_byte() == at && is_bracketed();
-        // The members of a TypeScript enum are bare names.
-        if outer.kind() == "enum_body" {
+        if outer_role == Role::EnumBody {
             let (around, names) = (self.scope(), [(node, SymbolKind::Value)]);
             let site = Site::anywhere(self.syntax, node, outer, around.owner);
             self.spans.open(&site, &names, Role::Name, &around, &mut self.uses);

@@ -1,18 +1,14 @@
 //! What each kind of node means to the survey. The grammars agree closely enough to share one table.
 
-use tree_sitter::Node;
-
 use crate::codemap::languages::{Family, Language};
 use crate::codemap::outline::SymbolKind;
-use crate::codemap::outline::syntax::{children, fields};
-
-/// A pattern with more parts than this is data.
-const MAX_PATTERN_NODES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     /// Comments and imports.
     Skipped,
+    /// A string, which holds no code if it starts with its quote.
+    Text,
     Name,
     /// `self`, `this` or `super`.
     Own,
@@ -30,6 +26,10 @@ pub(super) enum Role {
     Closure,
     /// Rust's `impl`.
     Extension,
+    /// A script's `{ a } = b`, which both declares `a` and reads it.
+    Unpacking,
+    /// The members of a TypeScript enum are bare names in this.
+    EnumBody,
     Other,
 }
 
@@ -94,42 +94,15 @@ pub(super) fn of(kind: &str, is_named: bool, language: &Language) -> (Role, Opti
         | "for_expression"
         | "enhanced_for_statement"
         | "foreach_statement" => Role::Loop,
+        "object_pattern" => Role::Unpacking,
+        "enum_body" => Role::EnumBody,
+        "string" | "string_literal" | "interpreted_string_literal" if family != Family::Ruby => {
+            Role::Text
+        }
         "impl_item" => Role::Extension,
         _ if kind.ends_with("comment") => Role::Skipped,
         _ if kind.contains("identifier") => Role::Name,
         _ => Role::Other,
     };
     (role, defines.map(|&(_, kind)| kind))
-}
-
-/// The names that a variable's or a parameter's declaration brings in.
-pub(super) fn bound(binder: Node<'_>) -> Vec<Node<'_>> {
-    let declared =
-        ["name", "pattern", "left", "declarator"].iter().map(|name| fields(binder, name));
-    let mut pending = declared.into_iter().find(|nodes| !nodes.is_empty()).unwrap_or_else(|| {
-        let is_wrapper = binder.child_count() > 0 && !binder.kind().ends_with("declaration");
-        Vec::from_iter(if is_wrapper { binder.named_child(0) } else { Some(binder) })
-    });
-    pending.reverse();
-    let mut names = Vec::new();
-    for _ in 0..MAX_PATTERN_NODES {
-        let Some(node) = pending.pop() else { break };
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier_pattern" => names.push(node),
-            "pointer_declarator"
-            | "reference_declarator"
-            | "expression_list"
-            | "pattern_list"
-            | "tuple_pattern"
-            | "array_pattern"
-            | "object_pattern"
-            | "mut_pattern"
-            | "list_splat_pattern"
-            | "dictionary_splat_pattern" => {
-                pending.extend(children(node).into_iter().rev());
-            }
-            _ => {}
-        }
-    }
-    names
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::role::{self, Role};
+use super::labels::Labels;
+use super::role::Role;
 use super::uses::{Uses, small};
 use crate::codemap::languages::{Family, Language, Names};
-use crate::codemap::outline::facts::{Span, UseId};
+use crate::codemap::outline::facts::Span;
 use crate::codemap::outline::syntax::{children, is_comment};
 use crate::codemap::outline::walk::MAX_NAME_BYTES;
 use crate::codemap::outline::{Site, SymbolKind};
@@ -35,6 +36,7 @@ pub(super) struct Spans<'a> {
     source: &'a str,
     lines: Vec<&'a str>,
     language: &'a Language,
+    pub(super) labels: Labels,
     /// A field that methods assign to is defined by the first of them.
     fields: HashSet<(Option<&'a str>, &'a str)>,
     /// The last span whose parameters are known.
@@ -44,7 +46,8 @@ pub(super) struct Spans<'a> {
 impl<'a> Spans<'a> {
     pub(super) fn new(source: &'a str, language: &'a Language) -> Self {
         let (all, lines, fields) = (Vec::new(), source.lines().collect(), HashSet::new());
-        Self { all, source, lines, language, fields, has_parameters: None }
+        let labels = Labels::of(&(language.grammar)());
+        Self { all, source, lines, language, labels, fields, has_parameters: None }
     }
 
     /// What a node defines. A function's own variables are no definitions.
@@ -56,12 +59,19 @@ impl<'a> Spans<'a> {
     ) -> Names<'a> {
         let is_listed = |(listed, _): &(&str, _)| *listed == site.node.kind();
         let mut names = Vec::new();
-        if self.language.definitions.iter().any(is_listed) {
+        // Of variables, only a script's may turn out to be a function.
+        let is_local = kind == SymbolKind::Value
+            && around.is_in_function
+            && self.language.family != Family::Node;
+        if !is_local && self.language.definitions.iter().any(is_listed) {
             names = (self.language.names)(site, kind);
             names.retain(|&(_, kind)| kind != SymbolKind::Value || !around.is_in_function);
         }
         if names.is_empty() && self.language.inner.iter().any(is_listed) {
             names = (self.language.inner_names)(site, kind);
+        }
+        if names.is_empty() {
+            return names;
         }
         let owner = self.owner(site, around, true);
         names.retain(|&(name, kind)| {
@@ -180,7 +190,7 @@ impl<'a> Spans<'a> {
         for parameter in
             children(list).into_iter().filter(|&node| node.is_named() && !is_comment(node))
         {
-            let names = role::bound(parameter);
+            let names = self.labels.bound(parameter);
             let names = names.iter().filter_map(|name| self.source.get(name.byte_range()));
             let mut names: Vec<&str> = names.collect();
             names.resize(names.len().max(1), "");
@@ -196,7 +206,9 @@ impl<'a> Spans<'a> {
         scope: &Scope<'_>,
         uses: &Uses<'_>,
     ) {
-        if let Some(written_for) = node.child_by_field_name("trait") {
+        if scope.begun.is_empty()
+            && let Some(written_for) = node.child_by_field_name("trait")
+        {
             let bases = uses.outermost(&written_for.byte_range());
             let owned =
                 self.all[scope.begun.start..].iter_mut().filter(|span| span.owner.is_some());
@@ -207,32 +219,13 @@ impl<'a> Spans<'a> {
                 let places = (self.language.bases)(node, scope.name_end);
                 span.bases = places.iter().flat_map(|bytes| uses.outermost(bytes)).collect();
             } else if span.kind.is_callable() {
-                span.gives = span.gives.or_else(|| declared(node, uses));
+                span.gives = span.gives.or_else(|| self.labels.declared(node, uses));
             } else {
-                span.gives = given(node, outer, uses);
+                span.gives = self
+                    .labels
+                    .declared(node, uses)
+                    .or_else(|| self.labels.implied(node, outer, uses));
             }
         }
     }
-}
-
-fn declared(node: Node<'_>, uses: &Uses<'_>) -> Option<UseId> {
-    let mut fields = ["return_type", "result", "returns", "type"].iter();
-    uses.of_type(&fields.find_map(|name| node.child_by_field_name(name))?.byte_range())
-}
-
-/// The use that names a variable's type, or else gives its value.
-pub(super) fn given(node: Node<'_>, outer: Node<'_>, uses: &Uses<'_>) -> Option<UseId> {
-    let shared = || {
-        let is_listed =
-            node.kind().ends_with("declarator") && outer.kind().ends_with("declaration");
-        declared(Some(outer).filter(|_| is_listed)?, uses)
-            .filter(|&at| uses.names[uses.all[at as usize].name as usize] != "var")
-    };
-    declared(node, uses).or_else(shared).or_else(|| {
-        let value = ["value", "right"].iter().find_map(|name| node.child_by_field_name(name));
-        // C# gives it no label.
-        let value = value
-            .or_else(|| node.named_child(1).filter(|_| node.kind() == "variable_declarator"))?;
-        uses.outermost(&value.byte_range()).pop()
-    })
 }

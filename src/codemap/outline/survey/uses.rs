@@ -154,10 +154,13 @@ impl<'a> Uses<'a> {
         })
     }
 
+    pub(super) fn name_of(&self, at: usize) -> &'a str {
+        self.names[self.all[at].name as usize]
+    }
+
     /// `Cart` in `Option<shop::Cart>`.
     pub(super) fn of_type(&self, bytes: &Range<usize>) -> Option<UseId> {
-        let name = |at: usize| self.names[self.all[at].name as usize];
-        self.ends(bytes).find(|&at| !WRAPPERS.contains(&name(at))).map(small)
+        self.ends(bytes).find(|&at| !WRAPPERS.contains(&self.name_of(at))).map(small)
     }
 
     /// `load` in `await store.open(a).load(b)`, and `A` and `B` in `extends A<C> implements B`.
