@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use super::languages::{Family, Language};
 use super::outline::facts::Facts;
 use super::outline::{Clue, Outline};
-use super::{Before, Codemap, resolve};
+use super::{Codemap, resolve};
 use crate::paths;
 pub(crate) use item::{Item, Mention, Version};
 pub(crate) use lookup::Proof;
@@ -61,13 +61,14 @@ struct Binding<'a> {
 }
 
 /// Changed files as they were, to follow the names on removed lines.
-pub(crate) struct Earlier<'a>(Vec<(&'a Before<'a>, Outline, Facts)>);
+pub(crate) struct Earlier<'a>(Vec<(&'a str, Outline, Facts)>);
 
 impl<'a> Earlier<'a> {
-    pub(crate) fn parse(files: &'a [Before<'a>]) -> Self {
-        let parse = |file: &'a Before<'a>| {
-            let (outline, facts) = Outline::with_facts(file.text?, Language::of(file.path)?);
-            Some((file, outline, facts))
+    /// Takes each file's last path, and its text before the change.
+    pub(crate) fn parse(files: &[(&'a str, &str)]) -> Self {
+        let parse = |&(path, text): &(&'a str, &str)| {
+            let (outline, facts) = Outline::with_facts(text, Language::of(path)?);
+            Some((path, outline, facts))
         };
         Self(files.par_iter().filter_map(parse).collect())
     }
@@ -78,11 +79,7 @@ impl<'a> Graph<'a> {
         let present = map.files.iter().map(|(path, file)| (path.as_str(), &file.parsed));
         let now: HashMap<&str, UnitId> = map.paths().zip(0..).collect();
         let versions = (present.clone().map(|(path, file)| (path, &file.outline, &file.facts)))
-            .chain(
-                earlier.0.iter().map(|(file, outline, facts)| {
-                    (file.now_at.unwrap_or(file.path), outline, facts)
-                }),
-            );
+            .chain(earlier.0.iter().map(|(path, outline, facts)| (*path, outline, facts)));
         let (mut units, mut bound, mut clues) = (Vec::new(), Vec::new(), Vec::new());
         for (id, (path, outline, facts)) in versions.enumerate() {
             let imports = map.files.get(path).into_iter().flat_map(|file| &file.imports);

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::change::Change;
 use super::change::diff::{FileDiff, Side};
 use super::rules::Rules;
-use crate::codemap::{BYTES_PER_TOKEN, Before, Codemap, Earlier, Graph};
+use crate::codemap::{BYTES_PER_TOKEN, Codemap, Earlier, Graph};
 use direct::{MAX_SYMBOLS, Search};
 use edits::Edits;
 use layout::Layout;
@@ -32,14 +32,11 @@ pub(super) fn gather(
 ) -> Vec<String> {
     let has_removals =
         |(file, _): &&Changed<'_>| file.lines().any(|line| line.side == Side::Removed);
-    let mut with_removals: Vec<Before<'_>> = parts
-        .iter()
-        .flat_map(|part| part.iter().filter(has_removals).take(MAX_SYMBOLS))
-        .filter_map(|&(file, text)| {
-            Some(Before { path: file.old_path(), now_at: Some(&file.path), text: Some(text?) })
-        })
-        .collect();
-    with_removals.dedup_by_key(|file| file.path);
+    let with_removals =
+        parts.iter().flat_map(|part| part.iter().filter(has_removals).take(MAX_SYMBOLS));
+    let mut with_removals: Vec<(&str, &str)> =
+        with_removals.filter_map(|&(file, text)| Some((file.path.as_str(), text?))).collect();
+    with_removals.dedup_by_key(|&mut (path, _)| path);
     let earlier = Earlier::parse(&with_removals);
     let graph = Graph::new(map, &earlier);
     let (settings, withheld) = (&rules.settings, &change.withheld);
