@@ -61,6 +61,12 @@ impl<'g> Mention<'g> {
             meaning => meaning,
         }
         .items();
+        // A field and a method may have one name.
+        let is_as_used = |item: &Item<'_>| (item.kind() != SymbolKind::Value) == self.is_call();
+        if items.iter().any(|item| item.kind() == SymbolKind::Value) && items.iter().any(is_as_used)
+        {
+            items.retain(is_as_used);
+        }
         let fits = |item: &Item<'_>| matches!(self.facts.form, Form::Call(count) if count as usize == item.span().parameters.len());
         if self.file.family().has_overloads() && items.iter().any(fits) {
             items.retain(fits);
