@@ -10,11 +10,13 @@ use crate::codemap::languages::{Family, Language};
 use crate::codemap::outline::syntax::{Syntax, children, is_comment};
 use crate::pattern::patterns;
 
+/// How far from a mistake the parser may place its error.
+const NEAR_LINES: usize = 5;
 const BRACKETS: [(&str, &str); 3] = [("(", ")"), ("[", "]"), ("{", "}")];
 
 patterns! {
     NO_OPERAND = r"[\w)\]] ([-+*/:=!]?=|&&|[-%])( *[)\];,]| += )|[\w)\]] \+ *;|\( *,";
-    PYTHON_NO_OPERAND = r"[\w)\]] (\+ *[)\],]|[-+*/]?=\s*$)";
+    PYTHON_NO_OPERAND = r"[\w)\]] (\+ *[)\],]|([-+*/]?=|[-+])\s*$)";
     PYTHON_HEADER = r"^\s*(async +)?(def|class|if|elif|else|for|while|try|except|finally|with)\b";
     /// A project's template is source only once it is filled in.
     TEMPLATE = r"\{%|\{\{ *cookiecutter|<%|@flow";
@@ -51,6 +53,7 @@ pub(crate) fn proven_syntax_error(path: &str, before: &str, after: &str) -> Opti
         .or_else(|| worse.is_unbalanced().then_some(first).map(at("its brackets do not pair up")))
         .or_else(|| worse.malformed_line())
         .or_else(|| among(&|node| worse.lacks_semicolon(node)).map(at("a semicolon is missing")))
+        .or_else(|| worse.dropped_comma(path).map(at("a comma is missing")))
         .or_else(|| among(&is_misplaced).map(at("the indentation is wrong")))
 }
 
@@ -146,6 +149,23 @@ impl<'a> Worse<'a> {
             };
             Some(SyntaxError { line: row + 1, cause })
         })
+    }
+
+    /// A line near the first error that has lost a comma, if the file parses with it back.
+    fn dropped_comma(&self, path: &str) -> Option<usize> {
+        let row = self.new_errors().first()?.start_position().row;
+        let mut lines: Vec<&str> = self.new.source.lines().collect();
+        let kept: HashSet<&str> = lines.iter().copied().collect();
+        let gone: Vec<&str> = self.old.source.lines().filter(|old| !kept.contains(old)).collect();
+        let lacks_one = |new: &str, old: &str| {
+            old.len() == new.len() + 1 && old.replace(',', "") == new.replace(',', "")
+        };
+        let (row, old) = (row.saturating_sub(NEAR_LINES)..lines.len().min(row + NEAR_LINES))
+            .find_map(|row| Some((row, *gone.iter().find(|old| lacks_one(lines[row], old))?)))?;
+        lines[row] = old;
+        new_syntax_error(path, &self.old.source, &(lines.join("\n") + "\n"))
+            .is_none()
+            .then_some(row + 1)
     }
 
     /// At the end of a line, and before another statement.

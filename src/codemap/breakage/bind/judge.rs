@@ -1,9 +1,10 @@
 //! Decides whether a use is broken, and whether the change is why.
 
 use super::binder::Binder;
+use super::built_in::is_built_in;
 use super::library::{Library, Side};
 use super::meaning::{Found, Function, Lookup, Meaning, Place, signatures};
-use super::unseen::{Unseen, is_built_in};
+use super::unseen::Unseen;
 use crate::codemap::breakage::signature::{Arguments, Misfit, Signature};
 use crate::codemap::breakage::unit::{Expr, Kind, ROOT, Role, Unit, Use, Value, word};
 use crate::codemap::breakage::{Broken, Fault};

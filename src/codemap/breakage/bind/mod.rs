@@ -1,6 +1,7 @@
 //! Binds each use of a touched name to its definition, before and after a change.
 
 mod binder;
+mod built_in;
 mod history;
 mod judge;
 mod library;

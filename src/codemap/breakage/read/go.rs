@@ -3,7 +3,8 @@
 use tree_sitter::Node;
 
 use super::go_types::{expr, listed, members, named_type, typed};
-use super::reader::{Reader, Then, first_part, leaves, parts, parts_of};
+use super::nodes::{first_part, leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use crate::codemap::breakage::signature::Arguments;
 use crate::codemap::breakage::unit::{Expr, Kind, LITERAL, ROOT, Role, Value};
 use crate::codemap::outline::Clue;
@@ -13,7 +14,13 @@ pub(super) fn visit<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Then {
     let field = |name| node.child_by_field_name(name);
     match node.kind() {
         "source_file" => {
-            reader.here().generators = reader.text(node).matches("//go:generate").count();
+            let commands =
+                reader.text(node).lines().filter(|line| line.starts_with("//go:generate"));
+            // The commonest makes only one method.
+            let (stringers, others): (Vec<_>, Vec<_>) =
+                commands.partition(|it| it.contains("stringer"));
+            reader.unit.loose.extend(stringers.first().map(|_| "String".to_owned()));
+            reader.here().generators = others.len();
         }
         "package_clause" => {
             reader.unit.package = first_part(node).map_or("", |it| reader.text(it)).into();

@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, among, first_part, parts};
+use super::nodes::{among, first_part, parts};
+use super::reader::Reader;
 use crate::codemap::breakage::signature::{Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{Expr, Kind, LITERAL, Value};
 use crate::codemap::outline::syntax::fields;

@@ -3,14 +3,11 @@
 use tree_sitter::Node;
 
 use super::java_paths::{callee, expr, import};
-use super::reader::{Reader, Then, among, first_part, leaves, parts, parts_of};
+use super::nodes::{first_part, leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use crate::codemap::breakage::signature::{Arguments, Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, Kind, ROOT, ScopeId, Value};
 use crate::codemap::outline::syntax::{child_of_kind, fields};
-
-/// Their few members are known by name.
-const KNOWN_BASES: &str = "Object Serializable Cloneable Comparable Closeable AutoCloseable Runnable Iterable \
-    Exception RuntimeException";
 
 pub(super) fn visit<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Then {
     let field = |name| node.child_by_field_name(name);
@@ -99,26 +96,17 @@ fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let superclass = node.child_by_field_name("superclass").and_then(first_part);
     let lists = ["super_interfaces", "extends_interfaces"].map(|kind| child_of_kind(node, kind));
     let interfaces = lists.into_iter().flatten().filter_map(first_part).flat_map(parts);
-    let mut bases: Vec<Node<'t>> = superclass.into_iter().chain(interfaces).collect();
-    bases.retain(|base| {
-        !among(
-            KNOWN_BASES,
-            reader
-                .text(*base)
-                .rsplit('.')
-                .next()
-                .unwrap_or_default()
-                .split('<')
-                .next()
-                .unwrap_or_default(),
-        )
+    let bases = superclass.into_iter().chain(interfaces).map(|base| {
+        let name = reader.text(base).split('<').next().and_then(|it| it.rsplit('.').next());
+        (name.unwrap_or_default(), expr(reader, base))
     });
-    let sources = bases.into_iter().map(|base| expr(reader, base)).collect();
+    let mut bases: Vec<_> = bases.collect();
+    bases.extend((node.kind() == "enum_declaration").then_some(("Enum", Expr::Unknown)));
     let superclass = reader.nested(superclass, expr);
     let scope = reader.open_named(node, Kind::Type);
     let is_generated = reader.unit.scopes[ROOT].generators > 0;
     reader.bind_as(scope, "super", node, Value::Is(superclass));
-    reader.here().sources = sources;
+    reader.inherit(bases);
     reader.here().is_open |= is_generated;
     for component in parts_of(node, "parameters") {
         let returns = reader.nested(component.child_by_field_name("type"), expr).instance();

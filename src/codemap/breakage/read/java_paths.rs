@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, first_part, leaves, parts};
+use super::nodes::{first_part, leaves, parts};
+use super::reader::Reader;
 use crate::codemap::breakage::unit::{Expr, Kind, ROOT, Value, is_type_name};
 use crate::codemap::outline::Clue;
 use crate::codemap::outline::syntax::child_of_kind;

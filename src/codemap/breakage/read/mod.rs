@@ -4,6 +4,8 @@ mod go;
 mod go_types;
 mod java;
 mod java_paths;
+mod known_bases;
+mod nodes;
 mod python;
 mod python_definitions;
 mod reader;

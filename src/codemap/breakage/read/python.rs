@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
+use super::nodes::{leaves, parts, parts_of};
 use super::python_definitions::{annotated, class, expr, function};
-use super::reader::{Reader, Then, leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use crate::codemap::breakage::signature::Arguments;
 use crate::codemap::breakage::unit::{Expr, Kind, ROOT, Value};
 use crate::codemap::outline::Clue;

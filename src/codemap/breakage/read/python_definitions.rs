@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, among, first_part, leaves, parts, parts_of};
+use super::nodes::{among, first_part, leaves, parts, parts_of};
+use super::reader::Reader;
 use crate::codemap::breakage::signature::{Parameter, Passing, Signature};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, Kind, Value};
 use crate::pattern::patterns;
@@ -12,8 +13,6 @@ const PLAIN_DECORATORS: &str = "staticmethod classmethod abstractmethod override
     dataclass total_ordering unique runtime_checkable";
 /// They add no member that a class would also define, and no constructor.
 const EMPTY_BASES: &str = "object ABC Generic";
-/// They add a constructor, and a few members that are known by name.
-const KNOWN_BASES: &str = "Enum IntEnum StrEnum Flag IntFlag NamedTuple Exception ValueError RuntimeError BaseModel str int";
 const LISTS: &str = "list List Sequence Iterable Iterator set Set";
 
 patterns! {
@@ -28,7 +27,11 @@ pub(super) fn expr<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Expr {
         "call" if reader.text(node) == "super()" => {
             let owner = reader.nearest(|kind| kind == Kind::Type);
             match &reader.unit.scopes[owner] {
-                scope if scope.kind == Kind::Type && scope.sources.len() == 1 => {
+                scope
+                    if scope.kind == Kind::Type
+                        && scope.sources.len() == 1
+                        && scope.maybe.is_empty() =>
+                {
                     scope.sources[0].clone().instance()
                 }
                 _ => Expr::Unknown,
@@ -159,10 +162,11 @@ pub(super) fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     listed.retain(|base| {
         base.kind() != "keyword_argument" && !among(EMPTY_BASES, last_name(reader.text(*base)))
     });
-    let (known, others): (Vec<Node<'t>>, Vec<Node<'t>>) =
-        listed.iter().partition(|base| among(KNOWN_BASES, last_name(reader.text(**base))));
     let unsubscripted = |base: Node<'t>| base.child_by_field_name("value").unwrap_or(base);
-    let sources = others.iter().map(|&base| expr(reader, unsubscripted(base))).collect();
+    let bases = listed
+        .iter()
+        .map(|&base| (last_name(reader.text(base)), expr(reader, unsubscripted(base))))
+        .collect();
     let decorators = decorators(reader);
     let dataclass = decorators.iter().find(|each| last_name(each) == "dataclass");
     let scope = reader.open_named(node, Kind::Type);
@@ -173,7 +177,7 @@ pub(super) fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let makes_members =
         code.any(|part| !is_pickling(&part) && MAKES_MEMBERS.is_match(reader.text(part)));
     let is_plain = decorators.iter().all(|each| among(PLAIN_DECORATORS, last_name(each)));
-    reader.here().sources = sources;
+    reader.inherit(bases);
     reader.here().is_open |= !is_plain || makes_members;
     let is_tuple = matches!(listed[..], [base] if last_name(reader.text(base)) == "NamedTuple");
     let constructor = match dataclass {
@@ -193,7 +197,7 @@ pub(super) fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
         None if is_tuple => of_fields(reader, node, false),
         None if listed.is_empty() => Some(Signature::default()),
         // It is inherited.
-        None if known.is_empty() => return,
+        None if reader.here().sources.len() == listed.len() => return,
         _ => None,
     };
     reader.bind_as(

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use tree_sitter::Node;
 
+use super::known_bases;
+use super::nodes::parts;
 use crate::codemap::breakage::signature::Arguments;
 use crate::codemap::breakage::unit::{
     Binding, Expr, Kind, ROOT, Role, Scope, ScopeId, Unit, Use, Value,
@@ -137,6 +139,18 @@ impl<'t> Reader<'t> {
         scope
     }
 
+    /// Gives the type at hand its bases, from each one's own name and how to reach it.
+    pub(super) fn inherit(&mut self, bases: Vec<(&str, Expr)>) {
+        for (name, base) in bases {
+            match known_bases::members(self.unit.family, name) {
+                Some(members) => {
+                    self.here().maybe.extend(members.split_whitespace().map(str::to_owned))
+                }
+                None => self.here().sources.push(base),
+            }
+        }
+    }
+
     pub(super) fn bind(&mut self, scope: ScopeId, name: Node<'_>, expr: Expr) -> &mut Binding {
         self.bind_as(scope, self.text(name), name, Value::Is(expr))
     }
@@ -219,33 +233,4 @@ impl<'t> Reader<'t> {
 
 fn line(node: Node<'_>) -> usize {
     node.start_position().row + 1
-}
-
-/// Its named children, without comments.
-pub(super) fn parts(node: Node<'_>) -> Vec<Node<'_>> {
-    let is_code = |child: &Node<'_>| !child.is_extra() || child.is_error();
-    node.named_children(&mut node.walk()).filter(is_code).collect()
-}
-
-pub(super) fn first_part(node: Node<'_>) -> Option<Node<'_>> {
-    node.named_children(&mut node.walk()).find(|child| !child.is_extra())
-}
-
-pub(super) fn parts_of<'t>(node: Node<'t>, field: &str) -> Vec<Node<'t>> {
-    node.child_by_field_name(field).map(parts).unwrap_or_default()
-}
-
-/// The leaves of one of `kinds` below `node`, other than in one of the `passed` fields.
-pub(super) fn leaves<'t>(node: Node<'t>, kinds: &[&str], passed: &[&str]) -> Vec<Node<'t>> {
-    let (mut found, mut pending) = (Vec::new(), vec![node]);
-    while let Some(node) = pending.pop() {
-        found.extend(kinds.contains(&node.kind()).then_some(node));
-        let passed: Vec<_> = passed.iter().filter_map(|it| node.child_by_field_name(it)).collect();
-        pending.extend(parts(node).into_iter().filter(|child| !passed.contains(child)));
-    }
-    found
-}
-
-pub(super) fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|each| each == word)
 }

@@ -6,7 +6,8 @@ use std::borrow::Cow;
 use regex::Captures;
 use tree_sitter::Node;
 
-use super::reader::{Reader, Then, leaves, parts, parts_of};
+use super::nodes::{leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use super::rust_items;
 use super::rust_paths::{self, expr, typed};
 use crate::codemap::breakage::signature::Arguments;

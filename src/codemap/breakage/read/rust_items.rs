@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, Then, among, parts, parts_of};
+use super::nodes::{among, parts, parts_of};
+use super::reader::{Reader, Then};
 use super::rust_paths::{expr, typed, use_tree};
 use crate::codemap::breakage::signature::{Parameter, Passing, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, Kind, LITERAL, ROOT, Value};

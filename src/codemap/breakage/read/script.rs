@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, Then, first_part, leaves, parts, parts_of};
+use super::nodes::{first_part, leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use super::script_expressions::{bind_pattern, expr, is_typed, typed};
 use super::script_modules as modules;
 use super::script_types as types;

@@ -2,7 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, among, first_part, leaves, parts};
+use super::nodes::{among, first_part, leaves, parts};
+use super::reader::Reader;
 use crate::codemap::breakage::unit::{Expr, ITSELF, Role, ScopeId};
 use crate::codemap::outline::Clue;
 

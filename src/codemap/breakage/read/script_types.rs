@@ -4,15 +4,14 @@ use std::collections::HashMap;
 
 use tree_sitter::Node;
 
-use super::reader::{Reader, Then, among, first_part, leaves, parts, parts_of};
+use super::nodes::{among, first_part, leaves, parts, parts_of};
+use super::reader::{Reader, Then};
 use super::script_expressions::{bind_pattern, expr, is_typed, typed};
 use crate::codemap::breakage::signature::{Parameter, Signature, Sort};
 use crate::codemap::breakage::unit::{CONSTRUCTOR, Expr, ITSELF, Kind, ROOT, Value};
 use crate::codemap::outline::syntax::{child_of_kind, fields};
 use crate::pattern::patterns;
 
-/// Their few members are known by name.
-const KNOWN_BASES: &str = "Error EventEmitter";
 const FUNCTIONS: &str = "function_declaration generator_function_declaration function_signature function_expression \
     generator_function arrow_function method_definition method_signature abstract_method_signature function_type \
     constructor_type call_signature construct_signature";
@@ -140,19 +139,18 @@ fn object<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
 fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let (outer, name) = (reader.scope, node.child_by_field_name("name"));
     let heritage = child_of_kind(node, "class_heritage").and_then(first_part);
-    let mut bases = match heritage {
+    let bases = match heritage {
         Some(clause) if clause.kind() == "implements_clause" => Vec::new(),
         Some(clause) if clause.kind() == "extends_clause" => fields(clause, "value"),
         Some(base) => vec![base],
         None => child_of_kind(node, "extends_type_clause").map(parts).unwrap_or_default(),
     };
-    let is_root = bases.is_empty();
-    bases.retain(|base| !among(KNOWN_BASES, reader.text(*base)));
-    let mut sources: Vec<Expr> = bases.into_iter().map(|base| expr(reader, base)).collect();
+    let mut bases: Vec<_> =
+        bases.into_iter().map(|base| (reader.text(base), expr(reader, base))).collect();
     // An abstract class need not spell out what it implements.
-    sources.extend(
+    bases.extend(
         (node.kind().starts_with("abstract") && reader.text(node).contains(" implements "))
-            .then_some(Expr::Unknown),
+            .then_some(("", Expr::Unknown)),
     );
     let is_open = !is_typed(reader)
         && (is_filled(reader, node, reader.field(node, "name"))
@@ -168,11 +166,11 @@ fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
         around,
         "super",
         node,
-        Value::Is(sources.first().cloned().unwrap_or_default().instance()),
+        Value::Is(bases.first().map(|(_, base)| base.clone()).unwrap_or_default().instance()),
     );
     let has_its_own =
         parts_of(node, "body").iter().any(|it| reader.field(*it, "name") == "constructor");
-    if is_root && !has_its_own && is_typed(reader) && node.kind().contains("class") {
+    if bases.is_empty() && !has_its_own && is_typed(reader) && node.kind().contains("class") {
         reader.bind_as(scope, CONSTRUCTOR, node, Value::Function(Signature::default()));
     }
     // An enum's members see each other.
@@ -184,7 +182,7 @@ fn class<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     reader.unit.scopes[around]
         .maybe
         .extend(members.into_iter().map(|it| reader.syntax.text(it).to_owned()));
-    reader.here().sources = sources;
+    reader.inherit(bases);
     reader.here().is_open |= is_open;
 }
 
