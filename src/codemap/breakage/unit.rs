@@ -14,6 +14,9 @@ pub(super) const LITERAL: &str = "<literal>";
 /// In the scope of a function that has no name of its own, that function.
 pub(super) const ITSELF: &str = "<itself>";
 
+/// What ends the name of an `impl`, or of the scope around a Go method.
+pub(super) const EXTENSION: char = '+';
+
 pub(super) type ScopeId = usize;
 pub(super) const ROOT: ScopeId = 0;
 
@@ -29,8 +32,10 @@ pub(super) struct Unit {
     pub(super) package: String,
     /// The scope of each node that [`Expr::Inline`] names.
     pub(super) inline: HashMap<usize, ScopeId>,
-    /// The scopes that add members to a type, and that type.
-    pub(super) extensions: Vec<(Expr, ScopeId)>,
+    /// The scopes that add members to a type, and that type, by the name that it is given there.
+    pub(super) extensions: HashMap<String, Vec<(Expr, ScopeId)>>,
+    /// The scopes that have each name.
+    pub(super) named: HashMap<String, Vec<ScopeId>>,
     /// Names that it may give to anything, or tests for: by assignment, in a macro or in a trait.
     pub(super) loose: HashSet<String>,
     pub(super) uses: Vec<Use>,
@@ -178,6 +183,11 @@ impl Expr {
 }
 
 impl Scope {
+    /// Whether it adds members to a type that is defined elsewhere.
+    pub(super) fn is_extension(&self) -> bool {
+        self.kind == Kind::Type && self.name.ends_with(EXTENSION)
+    }
+
     /// Without the names of the scopes around it.
     pub(super) fn own_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()

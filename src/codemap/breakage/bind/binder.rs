@@ -104,7 +104,11 @@ impl<'l> Binder<'l> {
             (_, Family::Go, _) => units.iter().find(|unit| unit.package != "main")?,
             // A file that no crate is seen to declare is taken for a crate.
             (Clue::Path { path, .. }, _, [root]) if path == "crate" => {
-                matches!(paths::file_name(&root.path), "lib.rs" | "main.rs").then_some(root)?
+                let folder = paths::file_name(paths::directory(&root.path));
+                let is_target = matches!(folder, "tests" | "examples" | "benches" | "bin")
+                    && !root.path.contains("src/tests/");
+                (is_target || matches!(paths::file_name(&root.path), "lib.rs" | "main.rs"))
+                    .then_some(root)?
             }
             (_, _, [only]) if targets.len() == 1 => only,
             _ => return None,

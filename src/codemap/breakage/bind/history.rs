@@ -3,7 +3,7 @@
 use super::binder::Binder;
 use super::library::{Library, Side};
 use super::meaning::{Bound, Found, Lookup, Place};
-use crate::codemap::breakage::unit::ROOT;
+use crate::codemap::breakage::unit::{ROOT, Unit};
 use crate::codemap::languages::Family;
 
 impl<'l> Library<'l> {
@@ -14,10 +14,14 @@ impl<'l> Library<'l> {
             Family::Go => self.package(side, place.unit),
             _ => Vec::from_iter(own),
         };
-        let places = units
-            .into_iter()
-            .flat_map(|unit| (0..unit.scopes.len()).map(move |id| Place { unit, id }));
-        places.filter(|other| other.scope().name == place.scope().name).collect()
+        let named = |unit: &'l Unit| {
+            unit.named
+                .get(&place.scope().name)
+                .into_iter()
+                .flatten()
+                .map(move |&id| Place { unit, id })
+        };
+        units.into_iter().flat_map(named).collect()
     }
 
     /// What the same question found before the change, and in which scope it was asked.

@@ -95,7 +95,7 @@ impl<'l> Judge<'l> {
                     .unit(Side::Before, &unit.path)
                     .is_some_and(|old| old.loose.contains(name))
             };
-            home.scope().name.ends_with(' ')
+            home.scope().is_extension()
                 && home.scope().generators > 0
                 && !self.concerned.iter().any(is_ours)
         };

@@ -93,9 +93,8 @@ impl<'a> Library<'a> {
     }
 
     fn note_extensions(&mut self, path: &str, unit: Option<&Unit>) {
-        let extensions = unit.into_iter().flat_map(|unit| &unit.extensions);
-        for name in extensions.filter_map(|(extended, _)| extended.key()) {
-            self.extending.entry(name.to_owned()).or_default().insert(path.to_owned());
+        for name in unit.into_iter().flat_map(|unit| unit.extensions.keys()) {
+            self.extending.entry(name.clone()).or_default().insert(path.to_owned());
         }
     }
 

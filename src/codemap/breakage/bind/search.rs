@@ -95,7 +95,7 @@ impl<'l> Binder<'l> {
         };
         let (mut pieces, mut is_whole) = (vec![place], true);
         for unit in units.into_iter().filter(|unit| unit.family == place.unit.family) {
-            for (extended, id) in unit.extensions.iter().filter(|(it, _)| it.key() == Some(name)) {
+            for (extended, id) in unit.extensions.get(name).into_iter().flatten() {
                 match (unit.family == Family::Rust).then(|| self.meaning(unit, extended)) {
                     Some(Meaning::Space(other)) if other != place => {}
                     Some(Meaning::Space(_)) | None => pieces.push(Place { unit, id: *id }),

@@ -16,17 +16,17 @@ pub(super) struct Touched {
 impl Touched {
     pub(super) fn add(&mut self, old: &Unit, new: Option<&Unit>) {
         let (before, after) = (names(old), new.map(names).unwrap_or_default());
-        let scopes: HashSet<&str> =
-            new.iter().flat_map(|it| &it.scopes).map(|it| it.name.as_str()).collect();
         let gained =
             after.iter().filter(|(key, _)| key.1.starts_with('<') && !before.contains_key(key));
         let lost = before
             .iter()
             .filter(|(key, (_, was))| after.get(key).is_none_or(|(_, is)| !are_alike(was, is)));
         for (&(scope, key), (place, _)) in lost.chain(gained) {
-            let is_extension = place.unit.extensions.iter().any(|(_, id)| *id == place.id);
             // What goes with its holder is reported as that holder.
-            if place.id != ROOT && !is_extension && !scopes.contains(scope) {
+            if place.id != ROOT
+                && !place.scope().is_extension()
+                && new.is_none_or(|new| !new.named.contains_key(scope))
+            {
                 continue;
             }
             let name = if key.starts_with('<') { place.scope().own_name() } else { word(key) };

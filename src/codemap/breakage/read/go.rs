@@ -132,9 +132,7 @@ fn function<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let mut owner = outer;
     let mut generics = receiver.map(|it| leaves(it, &["type_identifier"], &[])).unwrap_or_default();
     if let Some(kind) = generics.pop() {
-        let extended = reader.name(kind);
-        owner = reader.open(node, Kind::Type, &format!("{} ", reader.text(kind)));
-        reader.unit.extensions.push((extended, owner));
+        owner = reader.extend(node, reader.name(kind));
     }
     let scope = reader.open(node, Kind::Function, reader.field(node, "name"));
     for generic in generics {

@@ -8,7 +8,7 @@ use super::known_bases;
 use super::nodes::parts;
 use crate::codemap::breakage::signature::Arguments;
 use crate::codemap::breakage::unit::{
-    Binding, Expr, Kind, ROOT, Role, Scope, ScopeId, Unit, Use, Value,
+    Binding, EXTENSION, Expr, Kind, ROOT, Role, Scope, ScopeId, Unit, Use, Value,
 };
 use crate::codemap::languages::Family;
 use crate::codemap::outline::syntax::Syntax;
@@ -57,7 +57,8 @@ impl<'t> Reader<'t> {
             is_global: false,
             package: String::new(),
             inline: HashMap::new(),
-            extensions: Vec::new(),
+            extensions: HashMap::new(),
+            named: HashMap::from([(String::new(), vec![ROOT])]),
             loose: HashSet::new(),
             uses: Vec::new(),
         };
@@ -124,6 +125,7 @@ impl<'t> Reader<'t> {
         let is_named = !name.is_empty() && outer.len() + name.len() < MAX_SCOPE_NAME_BYTES;
         let name = if is_named { format!("{outer}/{name}") } else { outer.clone() };
         let (parent, is_open) = (Some(self.scope), node.has_error());
+        self.unit.named.entry(name.clone()).or_default().push(self.unit.scopes.len());
         self.unit.scopes.push(Scope { parent, kind, name, is_open, ..Scope::default() });
         self.scope = self.unit.scopes.len() - 1;
         self.scope
@@ -136,6 +138,14 @@ impl<'t> Reader<'t> {
         if let Some(name) = name {
             self.bind(outer, name, Expr::Scope(scope));
         }
+        scope
+    }
+
+    /// Makes a scope that adds members to a type, and goes into it.
+    pub(super) fn extend(&mut self, node: Node<'_>, extended: Expr) -> ScopeId {
+        let name = extended.key().unwrap_or_default().to_owned();
+        let scope = self.open(node, Kind::Type, &format!("{name}{EXTENSION}"));
+        self.unit.extensions.entry(name).or_default().push((extended, scope));
         scope
     }
 

@@ -136,9 +136,7 @@ fn holder<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
     let generic = reader.open(node, Kind::Block, "");
     let (scope, own) = if node.kind() == "impl_item" {
         let extended = reader.nested(field("type"), expr);
-        let scope =
-            reader.open(node, Kind::Type, &format!("{} ", extended.key().unwrap_or_default()));
-        reader.unit.extensions.push((extended.clone(), scope));
+        let scope = reader.extend(node, extended.clone());
         let implemented = reader.field(node, "trait");
         reader.here().is_open |= implemented.contains("Deref") || implemented.contains("Iterator");
         reader.here().generators += generators + implemented.len();
