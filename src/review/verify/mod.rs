@@ -171,12 +171,14 @@ impl Review {
     /// On a shared line, in much the same words. A suppressed one takes its repeats with it, so there no
     /// word may stand in another's place.
     fn repeats(&self, finding: &Unidentified, first: &Unidentified) -> bool {
+        if finding.certain {
+            return false;
+        }
         let [ours, theirs] = [finding, first].map(|each| Words::of(&each.title));
         let is_suppressed = || self.rules.settings.suppressed.contains(&id::plain(first));
         let is_alike = ours.likeness(&theirs) > REPEAT_PERCENT
             && (ours.is_nested_with(&theirs) || !is_suppressed());
-        !finding.certain
-            && finding.side == first.side
+        finding.side == first.side
             && distance(&finding.lines(), &first.lines()) == 0
             && (is_alike || finding.title == first.title)
     }
