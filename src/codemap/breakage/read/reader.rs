@@ -154,7 +154,7 @@ impl<'t> Reader<'t> {
         for (name, base) in bases {
             match known_bases::members(self.unit.family, name) {
                 Some(members) => {
-                    self.here().maybe.extend(members.split_whitespace().map(str::to_owned))
+                    self.here().maybe.extend(members.split_whitespace().map(str::to_owned));
                 }
                 None => self.here().sources.push(base),
             }
