@@ -250,11 +250,12 @@ fn a_medium_bug_is_shown_and_what_is_hidden_still_counts() {
         fates(&project, &["bug", "security", "naming"].map(medium), &[]),
         "bug P1, security P1, naming strictness"
     );
+    let project = changed(&[]);
     assert_eq!(
         (review(&project, &[medium("bug")], &[]).code, &report(&project)["score"]),
         (0, &json!(3))
     );
-    let stdout = review(&project, &[medium("naming")], &[]).stdout;
+    let stdout = review(&changed(&[]), &[medium("naming")], &[]).stdout;
     assert!(stdout.contains("4/5") && !stdout.contains("No issues found"), "{stdout}");
 }
 
@@ -277,4 +278,21 @@ fn a_pull_request_cannot_silence_its_own_feedback() {
         assert!(outcome.code == 3 && outcome.stderr.contains("goes by the base's"), "{outcome}");
         assert_eq!(check(&["--config", ".reviewthread.toml"]).code, 0);
     }
+}
+
+#[test]
+fn every_format_and_fix_name_what_was_not_read_and_what_is_hidden() {
+    let project = changed(&[]);
+    project.write("big.py", format!("# {}\n", "x".repeat(5 << 20)));
+    let findings = [finding(json!({})), finding(json!({"title": "Unsure", "confidence": 0.1}))];
+    for format in ["text", "markdown", "actions"] {
+        let outcome = review(&project, &findings, &["--format", format]);
+        let said = ["big.py", "past 4 MiB", "1 by `min_confidence`"]
+            .map(|text| outcome.stdout.contains(text));
+        assert_eq!((outcome.code, said), (2, [true; 3]), "{outcome}");
+    }
+    assert_eq!(report(&project)["complete"], false);
+    assert!(
+        reviewthread_in(&project, &["fix", "all"]).run().stdout.contains("not be read: big.py")
+    );
 }

@@ -59,7 +59,7 @@ fn status(code: u16, body: &Value) -> ResponseTemplate {
     ResponseTemplate::new(code).set_body_json(body)
 }
 
-fn anthropic(text: &str, stop_reason: &str) -> ResponseTemplate {
+pub(crate) fn anthropic(text: &str, stop_reason: &str) -> ResponseTemplate {
     let content = json!([{"type": "thinking", "thinking": "{\"findings\": 1}"}, {"type": "text", "text": text}]);
     status(
         200,
@@ -276,11 +276,11 @@ fn a_busy_model_is_waited_for_and_gets_its_schema_in_writing_order() {
     assert_eq!(provider.review("OPENAI", &changed(&[])).code, 1);
     let body = String::from_utf8(provider.first().body).unwrap();
     let order = [
+        "look_up",
         "summary",
         "findings",
         "file",
-        "start_line",
-        "end_line",
+        "quote",
         "title",
         "body",
         "severity",

@@ -10,7 +10,6 @@ const MAX_SEGMENTS: usize = 32;
 #[derive(Default)]
 struct Reader<'a> {
     clues: Vec<Clue>,
-    wanted: Option<&'a str>,
     /// The inline modules that are open, each with the depth of braces outside it.
     scope: Vec<(&'a str, usize)>,
     depth: usize,
@@ -21,15 +20,6 @@ struct Reader<'a> {
 }
 
 pub(super) fn clues(syntax: &Syntax<'_>) -> Vec<Clue> {
-    read(syntax, None)
-}
-
-/// The modules that stand before `name` in a path. `*` gives those that are imported whole.
-pub(in crate::codemap) fn leading_to(syntax: &Syntax<'_>, name: &str) -> Vec<Clue> {
-    read(syntax, Some(name)).into_iter().filter(|clue| matches!(clue, Clue::Path { .. })).collect()
-}
-
-fn read<'a>(syntax: &'a Syntax<'_>, wanted: Option<&'a str>) -> Vec<Clue> {
     let mut string_end = 0;
     let leaves = syntax.nodes(|node| !is_comment(node)).filter(|node| {
         let is_string = node.kind().ends_with("string_literal");
@@ -38,7 +28,7 @@ fn read<'a>(syntax: &'a Syntax<'_>, wanted: Option<&'a str>) -> Vec<Clue> {
         is_token
     });
     let tokens: Vec<&str> = leaves.map(|node| syntax.text(node).trim_start_matches("r#")).collect();
-    let (mut reader, mut rest) = (Reader { wanted, ..Reader::default() }, tokens.as_slice());
+    let (mut reader, mut rest) = (Reader::default(), tokens.as_slice());
     while !rest.is_empty() {
         rest = &rest[reader.read(rest).clamp(1, rest.len())..];
     }
@@ -114,6 +104,7 @@ impl<'a> Reader<'a> {
                 [before, end @ ("," | "}" | ";")] => {
                     if !matches!(before, "," | "{" | "}") {
                         self.path(&path);
+                        self.bind(&path, alias);
                         if let Some(name) =
                             alias.take().or(path.last().copied()).filter(|_| before != "*")
                         {
@@ -136,6 +127,13 @@ impl<'a> Reader<'a> {
         tokens.len()
     }
 
+    fn bind(&mut self, path: &[&str], alias: Option<&str>) {
+        if let Some(&name) = path.last() {
+            let from = Clue::Path { scope: self.scope(), path: path.join("::") };
+            self.clues.push(Clue::binds(alias.unwrap_or(name), Some(name), from));
+        }
+    }
+
     fn path(&mut self, segments: &[&'a str]) {
         let Some((&first, rest)) = segments.split_first() else { return };
         let own = [first.trim_start_matches('$')];
@@ -148,17 +146,6 @@ impl<'a> Reader<'a> {
         // Types and their members say nothing more about the file.
         let end =
             modules.iter().position(|&name| name.starts_with(char::is_uppercase) || name == "*");
-        // A function often has the name of its module, so it is the last of that name.
-        let end = match self.wanted {
-            Some(wanted) => modules
-                .iter()
-                .take(end.map_or(MAX_SEGMENTS, |end| end + 1))
-                .rposition(|&name| name == wanted),
-            None => end,
-        };
-        if self.wanted.is_some() && end.is_none() {
-            return;
-        }
         modules.truncate(end.unwrap_or(MAX_SEGMENTS));
         if modules.first().is_some_and(|root| !["std", "core", "alloc"].contains(root)) {
             self.clues.push(Clue::Path { scope: self.scope(), path: modules.join("::") });

@@ -1,0 +1,153 @@
+//! What a function takes, what a call gives it, and whether the two fit.
+
+use super::unit::Expr;
+use crate::pattern::patterns;
+
+patterns! {
+    NUMBER = r"^(number|long|double|(u?int|float)\d*|[iuf](\d+|size))$";
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Signature {
+    /// Without the receiver.
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) takes_more: bool,
+    pub(super) takes_any_keyword: bool,
+    /// Called on its type, it takes a value of that type first.
+    pub(super) has_receiver: bool,
+    pub(super) returns: Expr,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Parameter {
+    pub(super) name: String,
+    pub(super) passing: Passing,
+    pub(super) is_optional: bool,
+    pub(super) value: Expr,
+    /// Its type, if that takes only one sort of literal.
+    pub(super) sort: Option<Sort>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Passing {
+    #[default]
+    ByPlace,
+    ByName,
+    Either,
+}
+
+#[derive(Default, PartialEq)]
+pub(super) struct Arguments {
+    pub(super) by_place: usize,
+    pub(super) by_name: Vec<String>,
+    /// Some are unpacked from a value, so there may be any others.
+    pub(super) has_spread: bool,
+    /// For each place, the sort of literal that stands there.
+    pub(super) sorts: Vec<Option<Sort>>,
+}
+
+/// No language with checked types turns one of these into another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Text,
+    Number,
+    Truth,
+}
+
+impl Sort {
+    pub(super) fn of_type(text: &str) -> Option<Self> {
+        match text.trim_start_matches([':', ' ']) {
+            "string" | "String" | "&str" => Some(Self::Text),
+            "bool" | "boolean" => Some(Self::Truth),
+            other => NUMBER.is_match(other).then_some(Self::Number),
+        }
+    }
+
+    /// By the kind of its node, in any grammar.
+    pub(super) fn of_literal(kind: &str) -> Option<Self> {
+        match kind {
+            "string"
+            | "template_string"
+            | "string_literal"
+            | "interpreted_string_literal"
+            | "raw_string_literal" => Some(Self::Text),
+            "true" | "false" | "boolean_literal" => Some(Self::Truth),
+            "number"
+            | "int_literal"
+            | "float_literal"
+            | "integer_literal"
+            | "decimal_integer_literal"
+            | "decimal_floating_point_literal" => Some(Self::Number),
+            _ => None,
+        }
+    }
+}
+
+/// Why a call does not fit.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Misfit {
+    /// It gives nothing for this parameter.
+    Lacks(String),
+    /// It names a parameter that is not there.
+    Names(String),
+    /// It gives this parameter both by place and by name.
+    Repeats(String),
+    /// It gives more than this many arguments.
+    Exceeds(usize),
+    /// It gives this parameter a literal of another type.
+    Mistypes(String),
+}
+
+impl Arguments {
+    /// From the kind of each one's node.
+    pub(super) fn in_places<'k>(kinds: impl Iterator<Item = &'k str>, has_spread: bool) -> Self {
+        let sorts: Vec<_> = kinds.map(Sort::of_literal).collect();
+        Self { by_place: sorts.len(), by_name: Vec::new(), has_spread, sorts }
+    }
+}
+
+impl Signature {
+    pub(super) fn misfit(&self, given: &Arguments, is_on_type: bool) -> Option<Misfit> {
+        let receivers = usize::from(self.has_receiver && is_on_type);
+        let by_place = given.by_place.saturating_sub(receivers);
+        let places = self.parameters.iter().filter(|each| each.passing != Passing::ByName).count();
+        let (filled, open) = self.parameters.split_at(by_place.min(places));
+        let is_named = |parameter: &Parameter, name: &String| {
+            parameter.passing != Passing::ByPlace && parameter.name == *name
+        };
+        for name in &given.by_name {
+            if filled.iter().any(|each| is_named(each, name)) {
+                return Some(Misfit::Repeats(name.clone()));
+            } else if !self.takes_any_keyword && !open.iter().any(|each| is_named(each, name)) {
+                return Some(Misfit::Names(name.clone()));
+            }
+        }
+        if by_place > places && !self.takes_more {
+            return Some(Misfit::Exceeds(places));
+        }
+        let clashes = |(each, given): &(&Parameter, &Option<Sort>)| {
+            each.sort.zip(**given).is_some_and(|(a, b)| a != b)
+        };
+        if let Some((parameter, _)) =
+            filled.iter().zip(given.sorts.iter().skip(receivers)).find(clashes)
+        {
+            return Some(Misfit::Mistypes(parameter.name.clone()));
+        }
+        let is_lacking = |each: &&Parameter| {
+            !each.is_optional && !given.by_name.iter().any(|name| is_named(each, name))
+        };
+        let lacking = open.iter().find(is_lacking).filter(|_| !given.has_spread)?;
+        Some(Misfit::Lacks(lacking.name.clone()))
+    }
+
+    /// Whether the same calls fit both.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        fn shape(each: &Parameter) -> (Option<&String>, Passing, bool, Option<Sort>) {
+            let name = (each.passing != Passing::ByPlace).then_some(&each.name);
+            (name, each.passing, each.is_optional, each.sort)
+        }
+        let flags = |each: &Self| (each.takes_more, each.takes_any_keyword, each.has_receiver);
+        flags(self) == flags(other)
+            && self.parameters.iter().map(shape).eq(other.parameters.iter().map(shape))
+    }
+}

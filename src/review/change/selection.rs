@@ -1,0 +1,246 @@
+//! Sorts a change's files into those that are reviewed, those that are left out, and those that
+//! should have been read and could not be. None is dropped without a word.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::diff::{Content, FileDiff, Status};
+use super::source::{MAX_FILE_BYTES, Source, is_settings};
+use crate::codemap::Tree;
+use crate::codemap::sharing::{self, Admitted, Origin, Withheld};
+use crate::review::finding::Unidentified;
+use crate::review::guidance::Guidance;
+use crate::review::rules::Rules;
+use crate::review::settings::Settings;
+use crate::review::{Error, Request, certain};
+use crate::{paths, plain, text};
+
+/// Written by tools, long, and never what a reviewer reads.
+const LOCK_FILES: [&str; 12] = [
+    "Cargo.lock",
+    "package-lock.json",
+    "yarn.lock",
+    "pnpm-lock.yaml",
+    "bun.lock",
+    "go.sum",
+    "poetry.lock",
+    "uv.lock",
+    "Pipfile.lock",
+    "Gemfile.lock",
+    "composer.lock",
+    "packages.lock.json",
+];
+
+/// It would take forty calls to a model by itself.
+const MAX_DIFF_BYTES: usize = 4 << 20;
+/// Comparing two texts takes time in the square of their size.
+const MAX_COMPARED_BYTES: usize = 1 << 20;
+/// Taken to be binary when a diff says so, and their bytes are out of reach.
+const MEDIA: &str = "png jpg jpeg gif webp avif ico icns bmp tiff pdf woff woff2 ttf otf eot mp3 mp4 wav ogg webm mov zip gz";
+const OPENING_BYTES: u64 = 256;
+const MAX_NAMED: usize = 20;
+
+/// A changed file that could not be read.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Unreviewed {
+    /// From the repository's root.
+    pub file: String,
+    /// Why, in words for a person.
+    pub reason: String,
+}
+
+/// A change whose files have been sorted, under the settings that apply to it.
+pub(crate) struct Selection {
+    /// Without its files.
+    pub(crate) source: Source,
+    pub(crate) rules: Rules,
+    pub(crate) files: Vec<Admitted<FileDiff>>,
+    /// Every path that is new, whether or not its file is reviewed.
+    pub(crate) added: Vec<String>,
+    pub(crate) skipped: Vec<String>,
+    pub(crate) unreviewed: Vec<Unreviewed>,
+    /// The paths whose text stays on this machine, whatever they are called now.
+    pub(crate) withheld: HashSet<String>,
+    /// What is certain of the lock files and credential files, which go no further.
+    pub(crate) certain: Vec<Unidentified>,
+}
+
+enum LeftOut {
+    Skipped,
+    Withheld(Withheld),
+    Unread(String),
+}
+
+impl Selection {
+    pub(crate) fn of(root: &Path, mut source: Source, request: &Request) -> Result<Self, Error> {
+        let mut files = std::mem::take(&mut source.files);
+        if let Some(report) = request.last_report.as_ref().and_then(|path| path.canonicalize().ok())
+        {
+            // A link to it is a file of the change's own.
+            let root = root.canonicalize().unwrap_or_default();
+            files.retain(|file| root.join(&file.path) != report);
+        }
+        let (base, warnings) = (source.settings_from.as_ref(), &mut source.warnings);
+        let working = Tree::working(root)?;
+        let source_of = |name| {
+            if source.uncommitted_settings.contains(&name) { Some(&working) } else { base }
+        };
+        let mut settings = Settings::read(source_of, warnings)?;
+        settings.fail_on = request.fail_on.unwrap_or(settings.fail_on);
+        settings.look_ups = request.look_ups.unwrap_or(settings.look_ups);
+        let guidance = Guidance::read(base, files.iter().map(|file| file.path.as_str()), warnings)?;
+        source.warnings.extend(
+            edited_settings(&files, &source.uncommitted_settings)
+                .filter(|_| source.has_base_settings),
+        );
+        let needs_it =
+            files.iter().any(|file| file.content != Content::Shown && file.status != Status::Added);
+        let before = source
+            .before
+            .as_ref()
+            .filter(|_| needs_it)
+            .map(|commit| Tree::at(root, commit))
+            .transpose()?;
+        let is_new = |file: &&FileDiff| !matches!(file.status, Status::Modified | Status::Deleted);
+        let added = files.iter().filter(is_new).map(|file| file.path.clone()).collect();
+        let tree = source.settings_from.take();
+        let mut selection = Self {
+            source,
+            rules: Rules { settings, guidance, strictness: request.strictness, tree },
+            withheld: HashSet::new(),
+            added,
+            files: Vec::new(),
+            skipped: Vec::new(),
+            unreviewed: Vec::new(),
+            certain: Vec::new(),
+        };
+        let mut withheld: BTreeMap<Withheld, Vec<String>> = BTreeMap::new();
+        for file in files {
+            let (path, old_path) = (file.path.clone(), file.old_path().to_owned());
+            // Otherwise a change could keep a program from review by dressing it as a key.
+            let may_be_code = file.origin == Origin::Tracked
+                && [&path, &old_path].into_iter().any(|path| {
+                    sharing::is_source(path) || sharing::by_name(path, Origin::Tracked).is_ok()
+                });
+            let certain =
+                if selection.rules.ignores(&path) { Vec::new() } else { certain::in_lines(&file) };
+            let sorted = selection.sort(file, before.as_ref());
+            selection.certain.extend(certain.into_iter().filter(|_| sorted.is_err()));
+            if matches!(sorted, Err(LeftOut::Withheld(_))) {
+                selection.withheld.insert(path.clone());
+            }
+            match sorted {
+                Ok(file) => selection.files.push(file),
+                Err(LeftOut::Unread(reason)) => {
+                    selection.unreviewed.push(Unreviewed { file: path, reason });
+                }
+                Err(LeftOut::Withheld(why)) if may_be_code => {
+                    withheld.entry(why).or_default().push(path.clone());
+                    let file = if sharing::is_source(&old_path) { old_path } else { path };
+                    selection.unreviewed.push(Unreviewed { file, reason: why.to_string() });
+                }
+                Err(LeftOut::Skipped) => selection.skipped.push(path),
+                Err(LeftOut::Withheld(why)) => {
+                    withheld.entry(why).or_default().push(path.clone());
+                    selection.skipped.push(path);
+                }
+            }
+        }
+        let warning = |(why, paths): (_, Vec<_>)| {
+            format!("left out {}: {why}", plain::some_of(&paths, MAX_NAMED))
+        };
+        selection.source.warnings.extend(withheld.into_iter().map(warning));
+        Ok(selection)
+    }
+
+    /// Whether it has something to review that is more than a file left lying about.
+    pub(crate) fn has_tracked_files(&self) -> bool {
+        !self.certain.is_empty() || self.files.iter().any(|file| file.origin == Origin::Tracked)
+    }
+
+    fn sort(
+        &self,
+        mut file: FileDiff,
+        before: Option<&Tree>,
+    ) -> Result<Admitted<FileDiff>, LeftOut> {
+        if [file.path.as_str(), file.old_path()]
+            .into_iter()
+            .all(|path| self.rules.ignores(path) || LOCK_FILES.contains(&paths::file_name(path)))
+        {
+            return Err(LeftOut::Skipped);
+        }
+        sharing::by_name(&file.path, file.origin).map_err(LeftOut::Withheld)?;
+        let after = self.source.after.as_ref();
+        if file.content != Content::Shown {
+            read_from_trees(&mut file, before, after)?;
+        }
+        if file.lines().map(|line| line.text.len() + 1).sum::<usize>() > MAX_DIFF_BYTES {
+            let is_only_data = file.status == Status::Deleted && !sharing::is_source(&file.path);
+            let unread = || LeftOut::Unread("its diff is past 4 MiB".to_owned());
+            return Err(if is_only_data { LeftOut::Skipped } else { unread() });
+        }
+        let opening = after.and_then(|tree| tree.start(&file.path, OPENING_BYTES).ok()?);
+        file.opening = text::lossy(&opening.unwrap_or_default());
+        sharing::admit(file).map_err(LeftOut::Withheld)
+    }
+}
+
+/// Only its bytes can show that a file is binary, as the change writes its own `.gitattributes`.
+fn read_from_trees(
+    file: &mut FileDiff,
+    before: Option<&Tree>,
+    after: Option<&Tree>,
+) -> Result<(), LeftOut> {
+    let is_source = sharing::is_source(&file.path);
+    let extension = file.path.rsplit('.').next().unwrap_or_default();
+    let hides_no_text = MEDIA.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+        || (file.status == Status::Deleted && !is_source);
+    let unread = |reason: &str| LeftOut::Unread(reason.to_owned());
+    let read = |tree: Option<&Tree>, path: &str, exists: bool| {
+        let found = tree.and_then(|tree| tree.start(path, MAX_FILE_BYTES + 1).ok()?);
+        match found {
+            _ if !exists => Ok(Vec::new()),
+            Some(bytes) => Ok(bytes),
+            None if !hides_no_text || file.content == Content::Missing => {
+                Err(unread("its text is in neither the diff nor the checkout"))
+            }
+            None => Err(LeftOut::Skipped),
+        }
+    };
+    // One NUL in a comment must not hide a program.
+    let as_text = |bytes: &[u8]| {
+        Some(text::lossy(bytes))
+            .filter(|text| !text.contains('\0') || (is_source && text::strict(bytes).is_ok()))
+    };
+    let new_bytes = read(after, &file.path, file.status != Status::Deleted)?;
+    let new = as_text(&new_bytes).ok_or_else(|| {
+        if is_source { unread("it is named as source, and is binary") } else { LeftOut::Skipped }
+    })?;
+    let old = match as_text(&read(before, file.old_path(), file.status != Status::Added)?) {
+        None if file.status == Status::Deleted => return Err(LeftOut::Skipped),
+        old => old.unwrap_or_default(),
+    };
+    if new_bytes.len() as u64 > MAX_FILE_BYTES || old.len().min(new.len()) > MAX_COMPARED_BYTES {
+        return Err(unread("it is too large"));
+    }
+    file.compare(&old, &new);
+    Ok(())
+}
+
+fn edited_settings(files: &[FileDiff], uncommitted: &[&str]) -> Option<String> {
+    let is_settings = |path: &&str| is_settings(path) && !uncommitted.contains(path);
+    let edited: Vec<&str> = files
+        .iter()
+        .filter(|file| file.origin == Origin::Tracked)
+        .filter_map(|file| [file.path.as_str(), file.old_path()].into_iter().find(is_settings))
+        .collect();
+    (!edited.is_empty()).then(|| {
+        format!(
+            "the change edits {}, but is reviewed under the base's settings; --trust-settings uses its own",
+            plain::some_of(&edited, MAX_NAMED)
+        )
+    })
+}

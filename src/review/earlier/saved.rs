@@ -1,0 +1,65 @@
+//! Reads back a saved report.
+
+use std::io;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::record::Record;
+use crate::review::error::Kind;
+use crate::review::{DropRule, Error, Unreviewed, change};
+use crate::text;
+
+pub(crate) const VERSION: u64 = 1;
+
+/// What later commands need of a saved report.
+#[derive(Deserialize)]
+pub(crate) struct Saved {
+    pub(super) meta: SavedMeta,
+    pub(crate) findings: Vec<Record>,
+    #[serde(default)]
+    dropped: Vec<Record>,
+    #[serde(default)]
+    unchecked: Vec<Record>,
+    #[serde(default)]
+    pub(crate) unreviewed: Vec<Unreviewed>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct SavedMeta {
+    target: Option<String>,
+    commit: Option<String>,
+    pub(super) pull_request: Option<String>,
+}
+
+impl Saved {
+    /// The inner error is for a file that is no report, which a new one may replace.
+    pub(crate) fn read(path: &Path) -> Result<Option<Result<Self, Error>>, Error> {
+        let text = match text::read_file(path, text::MAX_INPUT_BYTES) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            bytes => text::lossy(&bytes.map_err(|cause| Error::in_file(path.display(), cause))?),
+        };
+        let json: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+        match json["meta"]["version"].as_u64() {
+            Some(version) if version > VERSION => {
+                Err(Kind::NewerReport(path.to_owned(), version).into())
+            }
+            _ => Ok(Some(
+                serde_json::from_str(&text).map_err(|cause| Error::in_file(path.display(), cause)),
+            )),
+        }
+    }
+
+    /// The findings that it takes to be true, shown or not.
+    pub(super) fn records(self) -> Vec<Record> {
+        let hiding =
+            [DropRule::Suppressed, DropRule::Strictness, DropRule::FileCap, DropRule::TotalCap];
+        let hidden = self
+            .dropped
+            .into_iter()
+            .filter(|each| hiding.iter().any(|rule| each.dropped_by.as_deref() == Some(rule.id())));
+        let scope = self.meta.target.map(|name| change::scope(&name, self.meta.commit.as_deref()));
+        let all = self.findings.into_iter().chain(hidden).chain(self.unchecked);
+        all.map(|each| Record { scope: each.scope.or_else(|| scope.clone()), ..each }).collect()
+    }
+}

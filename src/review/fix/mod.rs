@@ -1,0 +1,148 @@
+//! Applies a saved report's suggestions, where the lines are still the ones that were reviewed.
+
+mod edits;
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+pub use edits::FixOutcome;
+use edits::{Entry, apply};
+
+use super::change::MAX_FILE_BYTES;
+use super::earlier::record::Record;
+use super::earlier::saved::Saved;
+use super::error::Kind;
+use super::report::reservations;
+use super::{Error, Priority};
+use crate::{atomic, git, paths, text};
+
+/// What became of one finding.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fix {
+    /// Its place in the report, from 1.
+    pub number: usize,
+    /// Its file.
+    pub file: String,
+    /// Its first line, when it was reviewed.
+    pub line: usize,
+    /// Whether the file was changed.
+    pub outcome: FixOutcome,
+}
+
+/// Which findings to fix. It parses from `all`, a priority such as `P0`, a number or an id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// Every one.
+    All,
+    /// Those of this priority.
+    Priority(Priority),
+    /// The one with this number in the report, or this id. An id can be all digits.
+    One(String),
+}
+
+impl FromStr for Choice {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(match text.to_ascii_lowercase().as_str() {
+            "all" => Self::All,
+            "p0" => Self::Priority(Priority::P0),
+            "p1" => Self::Priority(Priority::P1),
+            "p2" => Self::Priority(Priority::P2),
+            _ => Self::One(text.to_owned()),
+        })
+    }
+}
+
+/// Applies the chosen suggestions of the report at `report` to the files under `root`.
+///
+/// # Errors
+///
+/// When there is no report there, or it has no such finding.
+pub fn fix(root: &Path, report: &Path, choice: &Choice) -> Result<Vec<Fix>, Error> {
+    Ok(fix_with_reservation(root, report, choice)?.0)
+}
+
+/// As [`fix`], with what the review said of the files that it could not read.
+pub(crate) fn fix_with_reservation(
+    root: &Path,
+    report: &Path,
+    choice: &Choice,
+) -> Result<(Vec<Fix>, Option<String>), Error> {
+    let saved = Saved::read(report)?.ok_or_else(|| Kind::NoReport(report.to_owned()))??;
+    let is_chosen = |number: usize, finding: &Record| match choice {
+        Choice::All => true,
+        Choice::Priority(level) => finding.known.priority == Some(*level),
+        Choice::One(name) => {
+            *name == number.to_string() || name.eq_ignore_ascii_case(&finding.known.id)
+        }
+    };
+    let mut by_file: BTreeMap<&str, Vec<Entry<'_>>> = BTreeMap::new();
+    for (number, finding) in (1..).zip(&saved.findings) {
+        by_file.entry(&finding.known.file).or_default().push(Entry {
+            number,
+            finding,
+            is_chosen: is_chosen(number, finding),
+        });
+    }
+    by_file.retain(|_, entries| entries.iter().any(|entry| entry.is_chosen));
+    if let Choice::One(name) = choice
+        && by_file.is_empty()
+    {
+        return Err(Kind::NoSuchFinding(name.clone()).into());
+    }
+    // A kill at the worst moment leaves its file there, and not among the user's.
+    let scratch = git::line(root, &["rev-parse", "--absolute-git-dir"]).ok().map(PathBuf::from);
+    let mut fixes = Vec::new();
+    for (file, mut entries) in by_file {
+        entries.sort_by_key(|entry| entry.finding.known.start_line);
+        let outcomes = in_file(root, file, &entries, scratch.as_deref())
+            .unwrap_or_else(|reason| vec![FixOutcome::Skipped(reason); entries.len()]);
+        fixes.extend(entries.iter().zip(outcomes).filter(|(entry, _)| entry.is_chosen).map(
+            |(entry, outcome)| Fix {
+                number: entry.number,
+                file: file.to_owned(),
+                line: entry.finding.known.start_line,
+                outcome: if entry.finding.suggestion.is_none() {
+                    FixOutcome::NoSuggestion
+                } else {
+                    outcome
+                },
+            },
+        ));
+    }
+    fixes.sort_by_key(|fix| fix.number);
+    Ok((fixes, reservations::incomplete(&saved.unreviewed)))
+}
+
+fn in_file(
+    root: &Path,
+    file: &str,
+    entries: &[Entry<'_>],
+    scratch: Option<&Path>,
+) -> Result<Vec<FixOutcome>, String> {
+    let relative = paths::tracked(file);
+    let path = root
+        .canonicalize()
+        .ok()
+        .zip(relative)
+        .map(|(root, relative)| root.join(relative))
+        .ok_or("the file is outside the repository")?;
+    if path.canonicalize().map_err(|cause| cause.to_string())? != path {
+        return Err("its path holds a link".to_owned());
+    }
+    let bytes = text::read_file(&path, MAX_FILE_BYTES).map_err(|cause| cause.to_string())?;
+    // Not decoded, as all but the suggestion must be written back byte for byte.
+    let text = String::from_utf8(bytes).map_err(|_| "it is not valid UTF-8")?;
+    let (mark, text) = text.split_at(text.len() - text.trim_start_matches('\u{FEFF}').len());
+    let (fixed, outcomes) = apply(file, text, entries);
+    if outcomes.contains(&FixOutcome::Applied) {
+        atomic::replace(&path, scratch, (mark.to_owned() + &fixed).as_bytes())
+            .map_err(|cause| cause.to_string())?;
+    }
+    Ok(outcomes)
+}
