@@ -26,7 +26,7 @@ const DAY_SECONDS: u64 = 24 * 3600;
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
 /// A client for one service, which holds that service's token.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Http {
     client: Client,
     /// The token, in each form in which it is sent.
@@ -108,6 +108,10 @@ impl Http {
     /// A server's own words, short and without the token, which they may echo.
     pub(crate) fn quote(&self, message: &str) -> String {
         plain::shorten(&self.without_token(message), MAX_MESSAGE_CHARS)
+    }
+
+    pub(crate) fn token(&self) -> Option<&SecretString> {
+        self.secrets.last()
     }
 
     pub(crate) fn without_token(&self, text: &str) -> String {

@@ -9,7 +9,7 @@
 //! | [`codemap`] | Maps a repository's symbols and imports. | `codemap` |
 //! | [`llm`] | Chooses the model that a review asks. | `llm` |
 //! | [`review`] | Reviews a diff, and checks each finding. | `review` |
-//! | [`inbox`] | Keeps the reviews that wait on you. | `inbox` |
+//! | [`inbox`] | Lists all that waits on you, and keeps your reviews. | `inbox`; for drafts also `review` |
 //! | [`mcp`] | Serves the tools to an agent. | `mcp` |
 //!
 //! Every feature is on by default. With `default-features = false` the crate is [`triage`] alone.
@@ -24,8 +24,10 @@ mod atomic;
 pub mod cli;
 #[cfg(feature = "codemap")]
 pub mod codemap;
-#[cfg(any(feature = "codemap", feature = "followup"))]
+#[cfg(any(feature = "codemap", feature = "followup", feature = "inbox"))]
 mod digest;
+#[cfg(feature = "cli")]
+mod editor;
 #[cfg(feature = "feedback")]
 pub mod feedback;
 #[cfg(feature = "followup")]

@@ -71,6 +71,12 @@ pub(crate) fn line(text: &str) -> String {
     lines(text).replace(['\n', '\t'], " ")
 }
 
+/// `url`, if it is a web page's and can act on no terminal or command.
+pub(crate) fn web_link(url: &str) -> Option<String> {
+    let is_web = url.starts_with("https://") || url.starts_with("http://");
+    (is_web && url.bytes().all(|byte| byte.is_ascii_graphic())).then(|| url.to_owned())
+}
+
 /// Markdown in which `text` can be no link, mention or tag.
 pub(crate) fn code_span(text: &str) -> String {
     format!("`{}`", line(text).replace('`', "'"))

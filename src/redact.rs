@@ -48,6 +48,9 @@ patterns! {
     /// In a variable's setting, a connection string or a URL.
     SET_VALUE = concat!(r"(?i)(", secret_name!(), r#"=)([^\s"'`$\{<\[(=;&][^\s"'`;&(),]{5,})([\s;&"'`]|$)"#);
     LAST_VALUE = concat!(r"(?im)(", secret_name!(), r#"(?::[ \t]+|[ \t]+=[ \t]+))([^\s"'`$\{<\[(&*][^\s"'`;(),\[<]{5,})( +#.*|)$"#);
+    /// As an option of a command, the signature of a link, or a cookie.
+    ARGUMENT = r#"(?im)(--(?:password|token|api-key|secret) +|\bcurl\b[^\n]* (?:-u|--user) +[^\s:]+:|\blogin\b[^\n]* -p +|
+        [?&](?:sig|(?:x-amz-|x-goog-)?signature)=|\bcookie: +[\w-]+=)[^\s"'`$\{<\[(*&;-][^\s"'`&;]{5,}"#;
     /// An identifier, a path of them, or a type.
     CODE = r"^([a-z]+(_[a-z\d]+)+|[a-z]+([A-Z][a-z]+)+|([A-Z][a-z]+)+|[A-Za-z_]+(\.[A-Za-z_]+)+|string|number)$";
     NAMED_AS_SECRET = r"^[a-z_]*(token|secret|password|key)$";
@@ -70,6 +73,7 @@ pub(crate) fn redact(text: &str) -> String {
         if is_hash { line[0].to_owned() } else { format!("{}{REDACTED}", &line[1]) }
     });
     let text = TOKEN.replace_all(&text, REDACTED);
+    let text = ARGUMENT.replace_all(&text, format!("${{1}}{REDACTED}"));
     let text = ELEMENT.replace_all(&text, format!("${{1}}{REDACTED}${{2}}"));
     let text = QUOTED_VALUE.replace_all(&text, |found: &Captures<'_>| {
         let is_fetch_mode = matches!(&found[2], "include" | "same-origin");
@@ -116,6 +120,11 @@ mod tests {
             "password:\thush_horse_battery",
             "SECRET_KEY_PROD = \"\"\"hush1234\"\"\"",
             "<db-password>hush1234</db-password>",
+            "curl -fsS -u admin:hushhush https://a.example",
+            "docker login -u ci -p hushhush",
+            "mysql --password hushhush",
+            "GET /a?se=1&sig=hush%2Bhush",
+            "Cookie: session=hushhush; theme=dark",
             "Server=x;Password=hush12;",
             "?api_key=hush1234&b=1",
             "os.environ[\"ENCRYPTION_KEY\"] = \"a hush hush\"",
@@ -141,6 +150,7 @@ mod tests {
             "tokenizer = \"whitespace\"",
             "login(password=password)",
             "password: String",
+            "deploy --token $TOKEN --password --stdin",
             "input(\"Password: \").strip().lower() + \"x\"",
             "credentials: \"include\"",
             "first_pass = result",

@@ -107,6 +107,16 @@ fn wrapped(text: &str, indent: &str, style: Style, width: usize) -> Vec<String> 
         .collect()
 }
 
+/// As [`describe`], with the verdict, as whole lines.
+pub(super) fn describe_sent(posted: &Posted, verdict: Option<crate::forge::Verdict>) -> String {
+    let said = match verdict {
+        Some(crate::forge::Verdict::Approve) => "You have approved it.\n",
+        Some(crate::forge::Verdict::RequestChanges) => "You have requested changes.\n",
+        None => "",
+    };
+    format!("{}\n{said}", describe(posted))
+}
+
 pub(super) fn describe(posted: &Posted) -> String {
     let url = plain::line(posted.url.as_deref().unwrap_or_default());
     let findings = counted(posted.findings, "finding");

@@ -25,8 +25,11 @@ mod rules;
 mod runtime;
 mod settings;
 mod signals;
+mod status;
 mod style;
 mod triage;
+#[cfg(feature = "ui")]
+mod ui;
 mod watch;
 
 use std::process::ExitCode;
@@ -46,6 +49,7 @@ use error::Failure;
 Tokens: GH_TOKEN or a logged-in gh; GITLAB_TOKEN; BITBUCKET_TOKEN.
 
 Examples:
+  reviewthread status
   reviewthread pr https://github.com/acme/widgets/pull/7
   reviewthread review --no-llm"
 )]
@@ -61,6 +65,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Status(status::Arguments),
+    #[cfg(feature = "ui")]
+    Ui(ui::Arguments),
     Pr(Box<pr::Arguments>),
     Reply(reply::Arguments),
     Rerun(rerun::Arguments),
@@ -96,6 +103,9 @@ fn run() -> Result<ExitCode, Failure> {
     };
     match arguments.command {
         Some(Command::Triage(arguments)) => triage::run(&arguments)?,
+        Some(Command::Status(arguments)) => return status::run(&arguments),
+        #[cfg(feature = "ui")]
+        Some(Command::Ui(arguments)) => ui::run(&arguments)?,
         Some(Command::Pr(arguments)) => return pr::run(&arguments),
         Some(Command::Reply(arguments)) => match arguments.lacks() {
             Some(what) => {

@@ -22,9 +22,15 @@ pub(super) enum Format {
 
 /// How many columns text should fill.
 pub(super) fn width() -> usize {
+    full_width().min(MAX_WIDTH)
+}
+
+/// The terminal's, or else `COLUMNS`.
+pub(super) fn full_width() -> usize {
     let columns =
         terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-    columns.unwrap_or(DEFAULT_WIDTH).min(MAX_WIDTH)
+    let stated = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|&columns| columns > 0);
+    columns.or_else(stated).unwrap_or(DEFAULT_WIDTH)
 }
 
 /// `1 file`, `2 files`.

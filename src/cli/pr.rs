@@ -11,7 +11,7 @@ use crate::feedback::{
     self, Conversation, ItemId, Login, Options, Outcome, PathGlob, Policy, Report, Severity,
     Status, Time,
 };
-use crate::followup::{self, Patience};
+use crate::followup::Waiter;
 use crate::forge::{Environment, Reference, Remote, SavedFiles};
 use crate::plain;
 
@@ -79,7 +79,7 @@ pub(super) struct Arguments {
     clear_only: bool,
 
     /// Leave out the items of all but these: people, bots or a login; may be repeated
-    #[arg(long, value_name = "WHO", value_delimiter = ',')]
+    #[arg(long, value_name = "WHO", value_delimiter = ',', value_parser = clap::builder::NonEmptyStringValueParser::new())]
     from: Vec<String>,
 
     /// Leave out the items on all but these paths, written as in .gitignore; may be repeated
@@ -176,23 +176,18 @@ async fn sort_fetched(
 ) -> Result<Report, Failure> {
     let reference = arguments.within.complete(arguments.reference.as_ref());
     let remote = Remote::locate(&reference, &Environment::of_process()).await?;
-    let mut conversation = remote.snapshot().await?;
+    let mut waiter =
+        Waiter::with(&remote, arguments.wait.unwrap_or_default(), arguments.interval, error::warn);
+    let first = waiter.poll().await?;
     if arguments.check || arguments.ready {
-        options.config = arguments
-            .reading
-            .for_a_gate(options.config, &remote, &conversation.pull_request)
-            .await?;
+        options.config =
+            arguments.reading.for_a_gate(options.config, &remote, &first.pull_request).await?;
     }
-    if let Some(limit) = arguments.wait {
-        let patience = arguments.interval.into_iter().fold(Patience::new(limit), Patience::every);
-        let show = |report: Report| {
-            spinner.set_message(report.headline());
-            std::future::ready(())
-        };
-        conversation =
-            followup::wait(&remote, conversation, &options, patience.warning(error::warn), show)
-                .await?;
-    }
+    let show = |report: Report| {
+        spinner.set_message(report.headline());
+        std::future::ready(())
+    };
+    let mut conversation = waiter.wait(first, &options, show).await?;
     if matches!(arguments.format, Format::Markdown) {
         remote.add_working_copy(&mut conversation);
     }

@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
     for rerun in &refused {
         let why = rerun.reason.as_deref().unwrap_or_default();
-        Failure::new(format!("did not rerun {}: {why}", names(rerun))).report();
+        Failure::new(format!("could not rerun {}: {why}", names(rerun))).report();
     }
     Ok(if refused.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -3,13 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser,
+};
 
 use super::input::Source;
 use super::{Failure, error};
 use crate::codemap::{self, Codemap};
 use crate::feedback::{Config, Disposition, Marker, Options, Policy, PullRequest, Severity};
-use crate::forge::{self, Reference, Remote, Repository};
+use crate::forge::{self, Environment, Narrowing, Reference, Remote, Repository};
+use crate::inbox::Inbox;
 use crate::llm::Model;
 use crate::review::REPORT_FILE;
 use crate::review::base_config::{self, Trusted};
@@ -92,6 +95,34 @@ impl Within {
     }
 }
 
+/// Which repositories' pull requests are listed, and how they are judged.
+#[derive(clap::Args)]
+pub(super) struct Listing {
+    /// List only this repository, as OWNER/REPO or its URL; may be repeated
+    #[arg(long = "repo", short = 'R', value_name = "REPO")]
+    repositories: Vec<Repository>,
+
+    /// List only the repositories of this user, organisation, group or workspace; may be repeated
+    #[arg(long = "owner", value_name = "OWNER", value_parser = NonEmptyStringValueParser::new())]
+    owners: Vec<String>,
+
+    /// Which rules judge: see `reviewthread rules`
+    #[arg(long, default_value_t, value_parser = policy())]
+    policy: Policy,
+
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Listing {
+    pub(super) fn resolve(&self) -> Result<(Inbox, Narrowing, Options), Failure> {
+        let narrowing =
+            Narrowing { repositories: self.repositories.clone(), owners: self.owners.clone() };
+        let inbox = Inbox::open_for(Environment::of_process(), &narrowing.as_hint())?;
+        Ok((inbox, narrowing, self.reading.options(self.policy)?))
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct Directory {
     /// The repository's root [default: that of the working directory]
@@ -167,6 +198,17 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     Some(duration_or_zero(text)?)
         .filter(|duration| !duration.is_zero())
         .ok_or("give a time above zero")
+}
+
+/// Also in days and weeks.
+pub(super) fn long_duration(text: &str) -> Result<Duration, &'static str> {
+    let span = text.parse::<jiff::Span>().ok();
+    let exact =
+        span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+    exact
+        .and_then(|duration| Duration::try_from(duration).ok())
+        .filter(|duration| !duration.is_zero() && *duration <= 366 * MAX_DURATION)
+        .ok_or("give a time up to 366d, such as 3h, 2d or 1w")
 }
 
 /// A bare number is seconds.

@@ -4,13 +4,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
-use std::str::FromStr;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::error::Kind;
-use super::{Account, Author, Check, Error, ItemId, Login, Merging, WorkingCopy};
+use super::{Account, Author, Check, ItemId, Login, Merging, Time, WorkingCopy};
 
 /// A forge dates a post, and the change that it makes to its pull request, within this time.
 const SAME_CHANGE_SECONDS: i64 = 2;
@@ -223,42 +220,6 @@ pub enum PullRequestState {
     Merged,
 }
 
-/// An instant, which parses from RFC 3339 text such as `2026-03-01T09:00:00Z`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
-#[serde(transparent)]
-pub struct Time(Timestamp);
-
-impl FromStr for Time {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        text.parse().map(Self).map_err(|_| Kind::Time(text.to_owned()).into())
-    }
-}
-
-impl Time {
-    /// To the millisecond, as it is stored. For the layers that act: no policy reads a clock.
-    pub(crate) fn now() -> Self {
-        let now = Timestamp::now();
-        Self(Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now))
-    }
-
-    pub(crate) fn from_second(second: i64) -> Option<Self> {
-        Timestamp::from_second(second).ok().map(Self)
-    }
-
-    pub(crate) fn seconds_after(self, earlier: Self) -> i64 {
-        self.0.as_second() - earlier.0.as_second()
-    }
-}
-
-/// As RFC 3339. A precision gives the digits after the seconds.
-impl fmt::Display for Time {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// One piece of writing: a comment, a reply or a review's body.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -414,13 +375,15 @@ pub struct Review {
     pub state: ReviewState,
     /// What they wrote, which may be nothing.
     pub post: Post,
+    /// The hash of the commit that they reviewed, where the forge gives it.
+    pub commit: Option<String>,
 }
 
 impl Review {
     /// A review from its two parts.
     #[must_use]
     pub fn new(state: ReviewState, post: Post) -> Self {
-        Self { state, post }
+        Self { state, post, commit: None }
     }
 }
 

@@ -52,29 +52,23 @@ impl From<&str> for Writer {
 /// all that it holds.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct PathGlob(GlobMatcher);
+pub struct PathGlob([GlobMatcher; 2]);
 
 impl PathGlob {
     pub(super) fn matches(&self, path: Option<&str>) -> bool {
-        path.is_some_and(|path| self.0.is_match(path))
+        path.is_some_and(|path| self.0.iter().any(|glob| glob.is_match(path)))
     }
 }
 
+/// Refuses what would match nothing, and so hide everything.
 impl FromStr for PathGlob {
     type Err = Error;
 
     fn from_str(typed: &str) -> Result<Self, Error> {
-        let name = typed.trim_end_matches('/');
-        let anywhere = if name.contains('/') { "" } else { "**/" };
-        let name = name.trim_start_matches("./").trim_start_matches('/');
-        let pattern = match name {
-            "." => "**".to_owned(),
-            _ => format!("{{{anywhere}{name},{anywhere}{name}/**}}"),
-        };
-        match GlobBuilder::new(&pattern).literal_separator(true).build() {
-            Ok(glob) => Ok(Self(glob.compile_matcher())),
-            Err(cause) => Err(Kind::Glob(cause.kind().to_string()).into()),
+        if typed.trim().is_empty() || typed.starts_with('!') {
+            return Err(Kind::Glob("a pattern cannot be empty or start with `!`".into()).into());
         }
+        typed.to_owned().try_into()
     }
 }
 
@@ -82,6 +76,17 @@ impl TryFrom<String> for PathGlob {
     type Error = Error;
 
     fn try_from(typed: String) -> Result<Self, Error> {
-        typed.parse()
+        let name = typed.trim_end_matches('/');
+        let anywhere = if name.contains('/') { "" } else { "**/" };
+        let name =
+            if name == "." { "*" } else { name.trim_start_matches("./").trim_start_matches('/') };
+        let [file, folder] = ["", "/**"].map(|below| {
+            let glob = GlobBuilder::new(&format!("{anywhere}{name}{below}"))
+                .literal_separator(true)
+                .build();
+            glob.map(|it| it.compile_matcher())
+                .map_err(|cause| Kind::Glob(cause.kind().to_string()))
+        });
+        Ok(Self([file?, folder?]))
     }
 }

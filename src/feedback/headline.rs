@@ -1,10 +1,10 @@
 //! What a report comes to, in the words that every format uses.
 
-use super::{Outcome, Report, Status};
+use super::readiness::MAX_NAME_CHARS;
+use super::{Outcome, Reason, Report, Status, Time};
 use crate::plain;
 
 const MAX_NAMES: usize = 3;
-const MAX_NAME_CHARS: usize = 40;
 
 impl Report {
     /// One line that gives its status, what the author owes, and all that it waits for.
@@ -23,6 +23,35 @@ impl Report {
         };
         let also = if waits.is_empty() { "" } else { "; waiting on " };
         plain::line(&format!("{}: {own}{also}{waits}", self.status))
+    }
+
+    /// What comes next, in a few words.
+    pub(crate) fn next_step(&self, now: Time) -> String {
+        let first = self.waiting_on.iter().min_by_key(|wait| wait.reason != Reason::Draft);
+        let Some(wait) = first.filter(|_| self.status == Status::Waiting) else {
+            return match self.status {
+                Status::NeedsAuthor => plain::line(&self.owed.join(", ")),
+                Status::Ready => "ready to merge".to_owned(),
+                Status::Unknown => "not all could be read".to_owned(),
+                other => other.to_string(),
+            };
+        };
+        let name = plain::line(&plain::shorten(&wait.name, MAX_NAME_CHARS));
+        let alike = self.waiting_on.iter().filter(|it| it.reason == wait.reason).count();
+        let step = match wait.reason {
+            Reason::CheckRunning if alike > 1 => format!("{alike} checks running"),
+            Reason::CheckRunning => format!("{name} running"),
+            Reason::CheckMissing => format!("waits for {name} to start"),
+            Reason::BotReviewing => format!("{name} is reviewing"),
+            Reason::Approval => "waits for approval".to_owned(),
+            Reason::ReReview => format!("waits for {name} to look again"),
+            Reason::ThreadResolution => format!("waits for {name} to resolve"),
+            Reason::Draft => "draft".to_owned(),
+            Reason::Mergeability => "being checked for conflicts".to_owned(),
+            Reason::MergeQueue => "in the merge queue".to_owned(),
+            Reason::Blocked => format!("blocked by {name}"),
+        };
+        wait.since.map_or(step.clone(), |since| format!("{step}, {}", now.in_words_after(since)))
     }
 
     /// What to say in place of a list, when no item is listed as actionable.

@@ -40,14 +40,15 @@ mod rule;
 mod seen;
 mod severity;
 pub(crate) mod signing;
+mod time;
 mod words;
 
 pub(crate) use check::Job;
 pub use check::{Check, CheckState};
 pub use config::Config;
 pub use conversation::{
-    Conversation, Post, PullRequest, PullRequestState, Review, ReviewState, Side, Thread, Time,
-    Unread, Version,
+    Conversation, Post, PullRequest, PullRequestState, Review, ReviewState, Side, Thread, Unread,
+    Version,
 };
 pub use disposition::Disposition;
 pub use error::Error;
@@ -67,6 +68,7 @@ pub use report::{Outcome, Report};
 pub use rule::Rule;
 pub use seen::Seen;
 pub use severity::Severity;
+pub use time::Time;
 
 /// How to sort. Start from `Options::default()` and set what you need.
 #[derive(Clone, Debug, Default)]

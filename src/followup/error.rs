@@ -37,6 +37,7 @@ pub(super) enum Kind {
     ChangedSinceRead(ItemId),
     SeenWithSha,
     NotOpen(String),
+    UnseenPush,
     PendingReview,
     Forge(forge::Error),
 
@@ -147,9 +148,10 @@ impl fmt::Display for Error {
             Kind::UnknownItem { id, pull_request, .. } => write!(f, "{pull_request} has no item {id}"),
             Kind::NotSaid(id) => write!(f, "{id} is a check or a state of the branch, which takes no reply"),
             Kind::HoldsFindings { link, .. } => write!(f, "{link} holds several findings, each with an id of its own"),
-            Kind::NotUnclear(id) => write!(f, "{id} asks for something, and only an unclear item can be marked as seen"),
+            Kind::NotUnclear(id) => write!(f, "{id} is not unclear, and only an unclear item can be marked as seen"),
             Kind::ChangedSinceRead(id) => write!(f, "{id} has changed since it was read"),
             Kind::SeenWithSha => f.write_str("what is only seen has no commit that addresses it"),
+            Kind::UnseenPush => f.write_str("the forge does not yet show the commit that was just pushed"),
             Kind::NotOpen(name) => write!(f, "{name} is merged or closed"),
             Kind::PendingReview => f.write_str(
                 "you have a pending review on this pull request, so a reply would be shown to nobody",

@@ -1,4 +1,4 @@
-//! The rest of an agent's loop: [`reply`], [`rerun`], [`wait`], [`remind`], [`Watch`] and [`guard`].
+//! The rest of an agent's loop: [`reply`], [`rerun`], [`Waiter`], [`remind`], [`Watch`] and [`guard`].
 //!
 //! An item retires because an answer with the marker stands on the pull request, so every machine
 //! sees the same. Nothing here resolves a thread, which is the reviewer's act.
@@ -38,9 +38,11 @@ pub use error::Error;
 pub use guard::{Decision, guard};
 pub use remind::{Reminder, Waiting, remind};
 pub(crate) use reply::anchor;
+#[cfg(feature = "ui")]
+pub(crate) use reply::say;
 pub use reply::{preview_reply, reply};
 pub use rerun::{Rerun, RerunStatus, preview_rerun, rerun};
-pub use wait::{Patience, wait};
+pub use wait::Waiter;
 pub(crate) use watch::Memory;
 pub use watch::{Dispatch, Escalation, EscalationReason, Event, Held, Watch};
 

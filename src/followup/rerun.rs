@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Error;
 use super::error::Kind;
-use crate::feedback::{Check, ItemId, Unread};
+use crate::feedback::{Blocker, Check, ItemId, Unread};
 use crate::forge::{FailedJobs, Remote};
 
 /// On one commit. What has failed this often is not flaky.
@@ -55,7 +55,7 @@ pub async fn rerun(remote: &Remote) -> Result<Vec<Rerun>, Error> {
             Some(jobs) => match remote.rerun(&jobs).await {
                 Ok(()) => Rerun { status: RerunStatus::Started, ..rerun },
                 Err(error) if error.is_transient() => {
-                    rerun.refused(format!("it may not have started, as {error}"))
+                    rerun.refused(format!("look whether it has started, as {error}"))
                 }
                 Err(error) => rerun.refused(error.to_string()),
             },
@@ -79,6 +79,9 @@ async fn plan(remote: &Remote) -> Result<Vec<(Option<FailedJobs>, Rerun)>, Error
     let conversation = remote.conversation().await?;
     if !conversation.is_open() {
         return Err(Kind::NotOpen(remote.name()).into());
+    }
+    if conversation.merging.has(&Blocker::UnseenPush) {
+        return Err(Kind::UnseenPush.into());
     }
     let failing = &conversation.failing_checks;
     let mut left: HashMap<&ItemId, &Check> = failing.iter().map(|it| (&it.id, it)).collect();
@@ -106,8 +109,10 @@ async fn plan(remote: &Remote) -> Result<Vec<(Option<FailedJobs>, Rerun)>, Error
     steps.extend(failing.iter().filter(|check| left.contains_key(&check.id)).map(|check| {
         (
             None,
-            planned(vec![check.name.clone()], None)
-                .refused(format!("it is no job of {}'s own CI", remote.forge())),
+            planned(vec![check.name.clone()], None).refused(format!(
+                "it is not a job that {} can be asked to run again",
+                remote.forge()
+            )),
         )
     }));
     if conversation.unread.contains(&Unread::Checks) {

@@ -2,65 +2,81 @@
 
 use std::time::Duration;
 
-use crate::feedback::{self, Blocker, Conversation, Options, Report, Status};
+use crate::feedback::{self, Conversation, Options, Report, Status};
 use crate::forge::{Error, Poller, Remote};
 
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_INTERVAL: Duration = Duration::from_secs(15);
 
-/// How long [`wait`] goes on, and how often it polls.
-#[derive(Clone, Copy, Debug)]
+/// Polls one pull request, up to a time limit.
+///
+/// ```no_run
+/// # async fn run(remote: reviewthread::forge::Remote) -> Result<(), reviewthread::forge::Error> {
+/// use reviewthread::feedback::{Options, sort};
+/// use reviewthread::followup::Waiter;
+///
+/// let (mut waiter, options) = (Waiter::new(&remote, std::time::Duration::from_mins(20)), Options::default());
+/// let first = waiter.poll().await?;
+/// let last = waiter.wait(first, &options, |_| async {}).await?;
+/// println!("{}", sort(&last, &options).headline());
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Debug)]
 #[must_use]
-pub struct Patience {
-    limit: Duration,
-    interval: Duration,
-    warn: fn(&str),
+pub struct Waiter<'a> {
+    remote: &'a Remote,
+    poller: Poller,
 }
 
-impl Patience {
+impl<'a> Waiter<'a> {
     /// Polls are a tenth of `limit` apart, but at least a second and at most 15.
-    pub fn new(limit: Duration) -> Self {
-        Self { limit, interval: (limit / 10).clamp(MIN_INTERVAL, MAX_INTERVAL), warn: |_| () }
+    pub fn new(remote: &'a Remote, limit: Duration) -> Self {
+        Self::with(remote, limit, None, |_| ())
     }
 
-    /// Sets the pause between polls.
-    pub fn every(self, interval: Duration) -> Self {
-        Self { interval, ..self }
+    /// With another pause between polls. `warn` is told of each outage that is waited out.
+    pub fn with(
+        remote: &'a Remote,
+        limit: Duration,
+        interval: Option<Duration>,
+        warn: fn(&str),
+    ) -> Self {
+        let interval = interval.unwrap_or((limit / 10).clamp(MIN_INTERVAL, MAX_INTERVAL));
+        Self { remote, poller: Poller::every(interval, warn).lasting(limit) }
     }
 
-    /// Calls `warn` about each outage that is waited out.
-    pub fn warning(self, warn: fn(&str)) -> Self {
-        Self { warn, ..self }
+    /// The next [snapshot](Remote::snapshot). The first is taken at once.
+    ///
+    /// # Errors
+    ///
+    /// When the forge keeps refusing, or an outage outlasts the limit.
+    pub async fn poll(&mut self) -> Result<Conversation, Error> {
+        self.poller.next(|| self.remote.snapshot()).await
     }
-}
 
-/// Takes new [snapshots](Remote::snapshot) after `first`, for as long as a machine is at work and the
-/// author has nothing to do, and gives the last. It never waits for a person. `progress` is given the
-/// report before each pause.
-///
-/// # Errors
-///
-/// When the forge keeps refusing, or an outage outlasts the limit.
-pub async fn wait<F: Future<Output = ()>>(
-    remote: &Remote,
-    first: Conversation,
-    options: &Options,
-    patience: Patience,
-    mut progress: impl FnMut(Report) -> F,
-) -> Result<Conversation, Error> {
-    let mut poller = Poller::every(patience.interval, patience.warn).lasting(patience.limit);
-    poller.note_success();
-    let mut last = first;
-    while !poller.is_over() {
-        let report = feedback::sort(&last, options);
-        let is_at_work =
-            report.status == Status::Waiting && report.waiting_on.iter().any(|it| it.machine);
-        // Until the forge shows a push, what it says is of the commit before.
-        if !is_at_work && !last.merging.has(&Blocker::UnseenPush) {
-            break;
+    /// Polls on from `last` for as long as a machine is at work and the author has nothing to do. It never
+    /// waits for a person. `progress` is given the report before each pause.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::poll`].
+    pub async fn wait<F: Future<Output = ()>>(
+        &mut self,
+        mut last: Conversation,
+        options: &Options,
+        mut progress: impl FnMut(Report) -> F,
+    ) -> Result<Conversation, Error> {
+        while !self.poller.is_over() {
+            let report = feedback::sort(&last, options);
+            if report.status != Status::Waiting
+                || !report.waiting_on.iter().any(|wait| wait.machine)
+            {
+                break;
+            }
+            progress(report).await;
+            last = self.poll().await?;
         }
-        progress(report).await;
-        last = poller.next(|| remote.snapshot()).await?;
+        Ok(last)
     }
-    Ok(last)
 }

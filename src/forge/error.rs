@@ -37,7 +37,7 @@ pub(super) enum Kind {
     /// GitLab's own token for a pipeline is all that there is.
     JobToken,
     AppPassword,
-    /// There is no token for GitHub, and the checkout or pipeline is this forge's.
+    /// The forge cannot list what asks for the viewer's review.
     NoQueue(Forge),
     BadToken {
         forge: Forge,
@@ -114,7 +114,7 @@ impl Error {
             Kind::NoBranch | Kind::NoPullRequestForBranch(_) => "name the pull request: OWNER/REPO#N, its URL or its number".into(),
             Kind::NoToken { forge, host, variable } => token_advice(*forge, host, *variable),
             Kind::JobToken => format!("set GITLAB_TOKEN to {GITLAB_TOKEN}"),
-            Kind::NoQueue(_) => "for your reviews on GitHub, set GH_TOKEN or run `gh auth login`".into(),
+            Kind::NoQueue(_) => "for your reviews on another forge, set REVIEWTHREAD_FORGE to github or gitlab".into(),
             Kind::AppPassword => BITBUCKET_ADVICE.into(),
             Kind::BadToken { forge: Forge::GitHub, host, .. } => format!("it may have expired: replace it, or run `gh auth login --hostname {host}`"),
             Kind::BadToken { forge: Forge::GitLab, .. } => format!("it may have expired, or be another server's: give {GITLAB_TOKEN}"),
@@ -141,6 +141,14 @@ impl Error {
 
     pub(crate) fn is_unfit(&self) -> bool {
         matches!(*self.0, Kind::Unfit(_))
+    }
+
+    pub(crate) fn is_no_queue(&self) -> bool {
+        matches!(*self.0, Kind::NoQueue(_))
+    }
+
+    pub(super) fn is_bad_token(&self) -> bool {
+        matches!(*self.0, Kind::BadToken { .. })
     }
 
     pub(super) fn is_crash(&self) -> bool {
@@ -219,7 +227,10 @@ impl fmt::Display for Error {
             Kind::NoToken { host, .. } => write!(f, "no token for {host}"),
             Kind::JobToken => f.write_str("CI_JOB_TOKEN cannot post notes or read discussions"),
             Kind::NoQueue(forge) => {
-                write!(f, "the inbox is for GitHub only, and this project is on {forge}")
+                write!(
+                    f,
+                    "{forge}'s API cannot list the pull requests that you review, across repositories"
+                )
             }
             Kind::AppPassword => f.write_str("Bitbucket has retired app passwords"),
             Kind::BadToken { host, source, .. } => {

@@ -41,9 +41,18 @@ pub(super) async fn locate(
     })
 }
 
+/// The forge that a reference names by its own form, or by its host.
+pub(super) fn named_forge(
+    reference: &Reference,
+    environment: &Environment,
+) -> Result<Option<Forge>, Error> {
+    let atlas = Atlas::new(environment)?;
+    Ok(reference.forge.or_else(|| atlas.forge_of(reference.repository.as_ref()?)))
+}
+
 impl Forge {
     /// That of the pipeline or the checkout.
-    pub(crate) fn around(environment: &Environment) -> Self {
+    pub(super) fn around(environment: &Environment) -> Self {
         Atlas::new(environment).map_or(Self::GitHub, |atlas| atlas.choose(&Reference::default()).0)
     }
 }

@@ -24,6 +24,7 @@ mod discussions;
 mod download;
 mod environment;
 mod error;
+mod excerpts;
 mod github;
 mod gitlab;
 mod host;
@@ -35,7 +36,7 @@ pub(crate) mod queue;
 mod reference;
 mod remote;
 mod service;
-mod snapshot;
+mod viewer;
 mod working_copy;
 mod write;
 mod writer;
@@ -46,15 +47,16 @@ pub use github::SavedFiles;
 
 pub use reference::{Reference, Repository};
 pub use remote::Remote;
-pub use write::Status;
+pub use write::{Status, Verdict};
 
 pub(crate) use changes::{Changes, Revision};
 pub(crate) use dialect::Forge;
 pub(crate) use error::Nature;
-pub(crate) use github::{BATCH, Queue, Whereabouts};
 pub(crate) use jobs::FailedJobs;
 pub(crate) use poller::{PollError, Poller};
-pub(crate) use queue::{Ask, Listing, Standing};
+pub(crate) use queue::{Ask, BATCH, Found, Listing, Narrowing, Standing};
+pub(crate) use remote::ASK_AGAIN_AFTER;
+pub(crate) use viewer::{Viewer, Whereabouts};
 pub(crate) use write::{InlineComment, Position, Receipt, Target};
 pub(crate) use writer::Writer;
 

@@ -25,6 +25,7 @@ impl PollError for Error {
     }
 }
 
+#[derive(Debug)]
 pub(crate) struct Poller {
     interval: Duration,
     /// No pause goes past it.
@@ -94,8 +95,7 @@ impl Poller {
         }
     }
 
-    /// Also for a caller that has made the first poll itself.
-    pub(crate) fn note_success(&mut self) {
+    fn note_success(&mut self) {
         (self.has_worked, self.pause, self.backoff, self.refusals) =
             (true, self.interval, self.interval, 0);
     }

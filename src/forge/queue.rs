@@ -1,14 +1,18 @@
-//! The pull requests that wait on the viewer's review, in terms that no forge owns.
+//! The pull requests that concern the viewer, in terms that no forge owns.
 
 use serde::{Deserialize, Serialize};
 
+use super::{Forge, Reference, Repository};
 use crate::feedback::{ItemId, Login, Time};
+
+/// The most pull requests that one read takes, which is GitHub's limit on ids.
+pub(crate) const BATCH: usize = 100;
 
 /// A pull request that requests the viewer's review.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Listing {
-    /// `OWNER/REPO#N`.
+    /// `OWNER/REPO#N`, or GitLab's `GROUP/PROJECT!N`.
     #[serde(rename = "ref")]
     pub reference: String,
     /// The forge's id.
@@ -19,15 +23,18 @@ pub struct Listing {
     pub url: String,
     /// Who opened it.
     pub author: Login,
+    /// Whether its author has marked it as a draft.
+    #[serde(default)]
+    pub is_draft: bool,
     /// The request that put it here.
     pub asked: Ask,
-    /// Lines added.
+    /// Lines added. GitLab lists no size, so all three are 0 there.
     pub additions: u64,
     /// Lines removed.
     pub deletions: u64,
     /// Files changed.
     pub files: u64,
-    /// How its checks stand, such as `success`, `failure` or `pending`. `None` when it has none.
+    /// How its checks stand, such as `success`, `failure` or `pending`. `None` when it has none, and on GitLab.
     pub checks: Option<String>,
     /// The hash of its head commit.
     pub head: String,
@@ -65,4 +72,64 @@ pub(crate) struct Requested {
     pub(crate) listings: Vec<Listing>,
     /// Why some may be missing.
     pub(crate) gap: Option<String>,
+}
+
+/// The token may not read that pull request.
+pub(crate) struct Unseen;
+
+/// Which repositories are wanted. With neither list, all are.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Narrowing {
+    /// These repositories.
+    pub repositories: Vec<Repository>,
+    /// And all those of these users, organisations, groups or workspaces.
+    pub owners: Vec<String>,
+}
+
+impl Narrowing {
+    pub(crate) fn keeps(&self, reference: &Reference) -> bool {
+        let Some(repository) = &reference.repository else { return false };
+        let path = repository.to_string().to_lowercase();
+        let is_under = |owner: &String| {
+            path.starts_with(&format!("{}/", owner.trim_matches(['@', '/']).to_lowercase()))
+        };
+        (self.repositories.is_empty() && self.owners.is_empty())
+            || self.repositories.iter().any(|wanted| wanted.has_path_of(repository))
+            || self.owners.iter().any(is_under)
+    }
+
+    /// A reference that says no more than where to look.
+    pub(crate) fn as_hint(&self) -> Reference {
+        Reference { repository: self.repositories.first().cloned(), ..Reference::default() }
+    }
+}
+
+/// An open pull request, as a search gives it.
+#[derive(Clone, Debug)]
+pub(crate) struct Found {
+    pub(super) repository: Repository,
+    pub(super) number: u32,
+    pub(super) forge: Forge,
+    pub(crate) title: String,
+    pub(crate) url: String,
+}
+
+impl Found {
+    pub(crate) fn reference(&self) -> Reference {
+        Reference {
+            forge: Some(self.forge),
+            repository: Some(self.repository.clone()),
+            number: Some(self.number),
+        }
+    }
+}
+
+/// The open pull requests that the viewer has opened, and those of others that they may have reviewed.
+pub(crate) struct Involved {
+    pub(crate) viewer: Login,
+    pub(crate) authored: Vec<Found>,
+    pub(crate) reviewed: Vec<Found>,
+    /// Why some may be missing.
+    pub(crate) gaps: Vec<String>,
 }

@@ -121,25 +121,16 @@ impl Reference {
         self
     }
 
-    /// Whether it can mean GitHub's pull request `OWNER/REPO#N`.
-    pub(crate) fn names(&self, name: &str) -> bool {
-        let own = self.to_string();
-        self.may_be_on_github()
-            && (own.eq_ignore_ascii_case(name) || (own.starts_with('#') && name.ends_with(&own)))
-    }
-
-    /// As far as its own form tells.
-    pub(crate) fn may_be_on_github(&self) -> bool {
-        let repository = self.repository.as_ref();
-        let host = repository.and_then(|repository| repository.host.clone());
-        self.forge.is_none_or(|forge| forge == Forge::GitHub)
-            && !repository.is_some_and(Repository::is_nested)
-            && ![Some(Host::gitlab()), Some(Host::bitbucket())].contains(&host)
+    /// Whether it can mean the pull request that `forge` calls `name`. A `#` may stand for GitLab's `!`.
+    pub(crate) fn names(&self, name: &str, forge: Forge) -> bool {
+        let (own, name) = (self.to_string().replace('!', "#"), name.replace('!', "#"));
+        self.forge.is_none_or(|own| own == forge)
+            && (own.eq_ignore_ascii_case(&name) || (own.starts_with('#') && name.ends_with(&own)))
     }
 
     /// Whatever the checkout or a pipeline would suggest.
-    pub(crate) fn on_github(self) -> Self {
-        Self { forge: Some(Forge::GitHub), ..self }
+    pub(crate) fn on(self, forge: Forge) -> Self {
+        Self { forge: Some(forge), ..self }
     }
 
     fn from_short(text: &str) -> Option<Self> {

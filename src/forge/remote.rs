@@ -1,14 +1,19 @@
 //! The boundary: all that the rest of the crate can ask of a forge.
 
+use std::time::Duration;
+
 use super::error::Kind;
+use super::excerpts::Explanations;
 use super::jobs::Trace;
 use super::service::Service;
-use super::snapshot::Explanations;
 use super::{
     Changes, Environment, Error, FailedJobs, Forge, Receipt, Reference, Repository, Target,
-    bitbucket, github, gitlab, locate,
+    bitbucket, github, gitlab, locate, working_copy,
 };
-use crate::feedback::{Check, Conversation, Time};
+use crate::feedback::{Blocker, Check, Conversation, Time};
+
+/// Asking is what makes a forge work out whether a pull request can merge.
+pub(crate) const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 /// One pull request on its forge, with the credentials to reach it.
 #[derive(Debug)]
@@ -54,8 +59,15 @@ impl Remote {
     ///
     /// When the repository, the branch's pull request or a token cannot be found.
     pub async fn locate(reference: &Reference, environment: &Environment) -> Result<Self, Error> {
-        let link = Box::new(Box::pin(locate::locate(reference, environment)).await?);
-        Ok(Self { link, environment: environment.clone(), explanations: Explanations::default() })
+        Ok(Self::new(Box::pin(locate::locate(reference, environment)).await?, environment))
+    }
+
+    pub(super) fn new(link: Link, environment: &Environment) -> Self {
+        Self {
+            link: Box::new(link),
+            environment: environment.clone(),
+            explanations: Explanations::default(),
+        }
     }
 
     /// Fetches all that was said on it, its checks and its merge facts. It reads no log.
@@ -65,8 +77,30 @@ impl Remote {
     /// When any part cannot be read. What the token may not read of checks, rules and members is the
     /// exception: that leaves a note in [`Conversation::warnings`], and in [`Conversation::unread`].
     pub async fn conversation(&self) -> Result<Conversation, Error> {
-        let conversation = on_its_forge!(self, link => Box::pin(link.conversation()).await)?;
+        let mut conversation = on_its_forge!(self, link => Box::pin(link.conversation()).await)?;
+        working_copy::add_own_push(&self.environment, &mut conversation);
         Ok(Conversation { read_at: Some(Time::now()), ..conversation })
+    }
+
+    /// As [`Self::conversation`], with an [excerpt](Check::excerpt) for each failed job. If the forge has
+    /// not yet worked out whether it can merge, it is asked once more.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::conversation`]. A log that cannot be read is no error.
+    pub async fn snapshot(&self) -> Result<Conversation, Error> {
+        let mut conversation = self.conversation().await?;
+        if conversation.merging.has(&Blocker::Undecided) {
+            tokio::time::sleep(ASK_AGAIN_AFTER).await;
+            conversation = self.conversation().await?;
+        }
+        Box::pin(self.add_excerpts(&mut conversation)).await;
+        Ok(conversation)
+    }
+
+    /// For a brief, which says when the checkout is not the pull request's head.
+    pub(crate) fn add_working_copy(&self, conversation: &mut Conversation) {
+        conversation.working_copy = working_copy::state(&self.environment);
     }
 
     /// Asks whether the outsiders in `conversation` are members after all, which GitHub hides where
@@ -159,6 +193,14 @@ impl Remote {
             Link::GitHub(link) => link.failed_jobs(checks).await,
             Link::GitLab(link) => link.failed_jobs(checks).await,
             Link::Bitbucket(_) => Err(Kind::NoRerun(Forge::Bitbucket).into()),
+        }
+    }
+
+    /// For a forge that has no reviews to carry a verdict.
+    pub(crate) async fn approve(&self, commit: &str) -> Result<(), Error> {
+        match &*self.link {
+            Link::GitLab(link) => link.approve(commit).await,
+            Link::GitHub(_) | Link::Bitbucket(_) => Err(Kind::Unsupported.into()),
         }
     }
 

@@ -34,7 +34,7 @@ const REASONS: [&str; 8] = [
 ];
 
 /// Each `what` below names the subject of a request, should it be missing.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Service {
     forge: Forge,
     pub(super) http: Http,

@@ -1,7 +1,10 @@
 //! What the checkout knows that the forge does not: uncommitted work, and a push that has just left.
 
 use super::Environment;
-use crate::feedback::{Time, WorkingCopy};
+use crate::feedback::{Blocker, Conversation, Merging, Time, WorkingCopy};
+
+/// How long a forge may take to show a push.
+const PUSH_SECONDS: i64 = 60;
 
 /// `None` outside a checkout.
 pub(super) fn state(environment: &Environment) -> Option<WorkingCopy> {
@@ -15,8 +18,23 @@ pub(super) fn state(environment: &Environment) -> Option<WorkingCopy> {
     })
 }
 
+/// Straight after `git push`, a forge may still show the commit before. Its checks then count for nothing.
+pub(super) fn add_own_push(environment: &Environment, conversation: &mut Conversation) {
+    let pull_request = &conversation.pull_request;
+    let branch = pull_request.head_branch.as_deref().filter(|_| conversation.is_open());
+    let push = branch.and_then(|branch| last_push(environment, branch));
+    let Some(((commit, at), head)) = push.zip(pull_request.head.as_deref()) else { return };
+    if commit.starts_with(head) {
+        conversation.merging.touched_at = conversation.merging.touched_at.max(Some(at));
+    } else if Time::now().seconds_after(at) < PUSH_SECONDS {
+        (conversation.failing_checks, conversation.other_checks) = Default::default();
+        conversation.merging =
+            Merging { blockers: vec![Blocker::UnseenPush], ..Merging::default() };
+    }
+}
+
 /// The commit and the time, if the last that the checkout knows of that remote branch is its own push.
-pub(super) fn last_push(environment: &Environment, branch: &str) -> Option<(String, Time)> {
+fn last_push(environment: &Environment, branch: &str) -> Option<(String, Time)> {
     let on_any_remote = format!("--glob=refs/remotes/*/{branch}");
     let log = [
         "log",

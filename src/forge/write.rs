@@ -19,8 +19,8 @@ pub(crate) enum Target {
     Members,
     /// In place of this comment's body.
     Comment(ItemId),
-    /// The body of a review that neither approves nor requests changes. See [`super::Forge::has_reviews`].
-    Review { commit: String, comments: Vec<InlineComment> },
+    /// The body of a review, which only comments unless it has a verdict. See [`super::Forge::has_reviews`].
+    Review { commit: String, comments: Vec<InlineComment>, verdict: Option<Verdict> },
     /// A new thread, on a forge without such reviews.
     Line(Position),
 }
@@ -49,6 +49,16 @@ pub(crate) struct Receipt {
     pub(crate) url: Option<String>,
     /// It joined the viewer's pending review, where nobody else sees it.
     pub(crate) pending: bool,
+}
+
+/// A reviewer's own decision, which nothing gives by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It may be merged.
+    Approve,
+    /// It may not be merged as it is.
+    RequestChanges,
 }
 
 /// Whether a comment was written.

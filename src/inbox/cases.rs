@@ -73,7 +73,7 @@ proptest! {
             prop_assert_eq!(row.settled_at().is_some(), is_settled);
             if let Some(stamp) = before.settled_at() {
                 let is_asked_again = matches!(&event, Event::Checked(Some(ask)) if ask.by_name && ask.at > stamp);
-                let is_decision = matches!(event, Event::Settle(_) | Event::Reopen | Event::Redraft(_) | Event::Sent(_));
+                let is_decision = matches!(event, Event::Settle(_) | Event::Snooze(_) | Event::Reopen | Event::Redraft(_) | Event::Sent(_));
                 prop_assert!(is_decision || (row.settled_at(), row.status() == before.status()) == ((!is_asked_again).then_some(stamp), !is_asked_again));
             }
             prop_assert!(Entry::from(row.clone()).sent.starts_with(&Entry::from(before).sent));

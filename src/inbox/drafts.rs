@@ -1,4 +1,4 @@
-//! Makes, keeps and sends the draft of a review. Only [`Inbox::send`] posts.
+//! Makes, keeps and sends the draft of a review. Only [`Inbox::send`] and [`Inbox::send_with`] post.
 
 use std::path::Path;
 
@@ -9,31 +9,31 @@ use super::runs::Run;
 use super::store::Rows;
 use super::{Entry, Error, Event, Inbox, Refusal, Row, Status};
 use crate::feedback::Time;
-use crate::forge::{Forge, Reference, Remote};
+use crate::forge::{Reference, Verdict};
 use crate::home::Lock;
 use crate::llm::Model;
 use crate::review::{Letter, Posted, Report, Request, Review, Reviewer, Target};
 
 /// A finished review that has not necessarily been posted.
 #[derive(Clone, Debug)]
-pub struct Draft(Stored);
+pub struct Draft(pub(super) Stored);
 
 /// Its serde form is part of the store's format.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-struct Stored {
-    markdown: String,
-    report: String,
-    letter: Letter,
+pub(super) struct Stored {
+    pub(super) markdown: String,
+    pub(super) report: String,
+    pub(super) letter: Letter,
 }
 
 impl Draft {
-    /// As from `review --format markdown`.
+    /// As from `review --format markdown`, or as you have edited it.
     #[must_use]
     pub fn markdown(&self) -> &str {
         &self.0.markdown
     }
 
-    /// As from `review --format json`.
+    /// As from `review --format json`, without the findings that you have deleted.
     #[must_use]
     pub fn json(&self) -> &str {
         &self.0.report
@@ -56,7 +56,7 @@ pub struct Drafting<'a> {
     pub root: &'a Path,
     /// With none, a draft holds only the certain findings.
     pub model: Option<&'a Model>,
-    /// Makes one even for a settled row, which it reopens, or for a head that has not moved.
+    /// Makes one even for a settled row, which it reopens, for a head that has not moved, or in place of your edits.
     pub force: bool,
 }
 
@@ -84,6 +84,8 @@ impl Inbox {
     }
 
     fn references_of(&self, is_wanted: impl Fn(&Row) -> bool) -> Result<Vec<Reference>, Error> {
+        let is_wanted =
+            |row: &Row| is_wanted(row) && self.unfinished_edit(&row.listing.id).is_none();
         let rows = self.rows()?.into_values().filter(is_wanted);
         Ok(super::view::sorted(rows.collect())
             .iter()
@@ -98,6 +100,10 @@ impl Inbox {
     ///
     /// When the row needs no draft, and when the review fails, which leaves the row `failed`.
     pub async fn draft(&self, reference: &Reference, how: &Drafting<'_>) -> Result<Report, Error> {
+        let id = self.find(&mut self.rows()?, reference)?.listing.id.clone();
+        if let Some(file) = self.unfinished_edit(&id).filter(|_| !how.force) {
+            return Err(Kind::UnfinishedEdit(file).into());
+        }
         let run = Run::start(&self.home)
             .map_err(|cause| Kind::Store(self.home.clone(), cause.to_string()))?;
         let entry = self.decide(
@@ -116,7 +122,7 @@ impl Inbox {
         };
         match self.review(&entry, how).await {
             Ok(mut report) => {
-                let letter = Letter::of(&report, Forge::GitHub);
+                let letter = Letter::of(&report, self.forge);
                 let drafted =
                     Event::Drafted(run.id(), report.meta.commit.clone().unwrap_or_default());
                 let draft = Stored {
@@ -126,9 +132,11 @@ impl Inbox {
                 };
                 // Whoever is told only how many findings a draft has must hear these too.
                 report.meta.warnings.extend(report.reservations());
-                self.store
-                    .update_with_draft(account, id, &draft, |rows| finish(rows, drafted))
-                    .map(|()| report)
+                self.store.update_with_draft(account, id, &draft, |rows| finish(rows, drafted))?;
+                if how.force {
+                    self.discard_edit(id)?;
+                }
+                Ok(report)
             }
             Err(error) => {
                 let ended =
@@ -142,7 +150,7 @@ impl Inbox {
 
     async fn review(&self, entry: &Entry, how: &Drafting<'_>) -> Result<Report, Error> {
         let request = Request {
-            target: Target::PullRequest(self.remote(entry).await?),
+            target: Target::PullRequest(self.remote(&entry.listing.reference).await?),
             ..Request::default()
         };
         let review = Review::prepare(how.root, request).await?;
@@ -153,21 +161,13 @@ impl Inbox {
         Ok(report)
     }
 
-    async fn remote(&self, entry: &Entry) -> Result<Remote, Error> {
-        Ok(Remote::locate(
-            &entry.listing.reference.parse::<Reference>()?.on_github(),
-            &self.environment,
-        )
-        .await?)
-    }
-
     /// A row and its draft.
     ///
     /// # Errors
     ///
     /// When there is no such row, or it has no draft.
     pub fn show(&self, reference: &Reference) -> Result<(Entry, Draft), Error> {
-        let entry = Entry::from(super::find(&mut self.rows()?, reference)?.clone());
+        let entry = Entry::from(self.find(&mut self.rows()?, reference)?.clone());
         let stored = self
             .account
             .iter()
@@ -185,19 +185,35 @@ impl Inbox {
     ///
     /// # Errors
     ///
-    /// When the row has no draft, is being drafted or has been sent, and when GitHub fails.
+    /// When the row has no draft, is being drafted or has been sent, and when the forge fails.
     pub async fn send(&self, reference: &Reference) -> Result<Posted, Error> {
+        self.send_with(reference, None).await
+    }
+
+    /// As [`Self::send`], with your verdict.
+    ///
+    /// # Errors
+    ///
+    /// Also when there is a verdict and the head has moved since the draft, and for a request for changes on GitLab.
+    pub async fn send_with(
+        &self,
+        reference: &Reference,
+        verdict: Option<Verdict>,
+    ) -> Result<Posted, Error> {
         let _turn = async { Lock::open(&self.home, "send.lock")?.take().await }
             .await
             .map_err(|cause| Kind::Store(self.home.clone(), cause.to_string()))?;
         let (entry, draft) = self.show(reference)?;
+        if let Some(file) = self.unfinished_edit(&entry.listing.id) {
+            return Err(Kind::UnfinishedEdit(file).into());
+        }
         let refusal = match entry.status {
             Status::Sent => Refusal::AlreadySent,
             Status::Running => Refusal::Running,
             _ if draft.read_nothing() => {
                 return Err(Kind::ReadNothing(entry.listing.reference).into());
             }
-            _ => return self.post(reference, &entry, &draft).await,
+            _ => return self.post(reference, &entry, &draft, verdict).await,
         };
         Err(Kind::Refused(entry.listing.reference, refusal).into())
     }
@@ -207,10 +223,15 @@ impl Inbox {
         reference: &Reference,
         entry: &Entry,
         draft: &Draft,
+        verdict: Option<Verdict>,
     ) -> Result<Posted, Error> {
         // Each request is answered with a review, even one that has nothing to add.
         let round_began = entry.sent.last().map(|sent| sent.at).max(Some(entry.listing.asked.at));
-        let posted = draft.0.letter.post(&self.remote(entry).await?, round_began).await?;
+        let posted = draft
+            .0
+            .letter
+            .send(&self.remote(&entry.listing.reference).await?, round_began, verdict)
+            .await?;
         if posted.left_over == 0 {
             self.decide(reference, Event::Sent(posted.url.clone()))?;
         }

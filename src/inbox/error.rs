@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Refusal;
-use crate::{forge, review};
+use crate::forge;
+#[cfg(feature = "review")]
+use crate::review;
 
 /// Why the inbox could not be read or changed.
 #[derive(Debug)]
@@ -15,12 +17,18 @@ pub(super) enum Kind {
     NoHome,
     Store(PathBuf, String),
     NewerStore(PathBuf, u32),
-    NotOnGitHub(String),
     NoRow(String),
     Ambiguous(String),
     Refused(String, Refusal),
     ReadNothing(String),
+    Editor(String),
+    BadEdit {
+        file: PathBuf,
+        problem: String,
+    },
+    UnfinishedEdit(PathBuf),
     Forge(forge::Error),
+    #[cfg(feature = "review")]
     Review(review::Error),
 }
 
@@ -36,6 +44,7 @@ impl From<forge::Error> for Error {
     }
 }
 
+#[cfg(feature = "review")]
 impl From<review::Error> for Error {
     fn from(error: review::Error) -> Self {
         Kind::Review(error).into()
@@ -50,18 +59,20 @@ impl Error {
             match &*self.0 {
                 Kind::NoHome => "set REVIEWTHREAD_HOME",
                 Kind::NewerStore(..) => "upgrade reviewthread; the inbox has been left alone",
-                Kind::NotOnGitHub(_) => "`reviewthread review --pr URL` reviews it all the same",
                 Kind::NoRow(_) => "`reviewthread inbox --all` lists every row",
                 Kind::Ambiguous(_) => "give OWNER/REPO#N",
                 Kind::Refused(_, Refusal::AlreadySent) => {
                     "`reviewthread inbox reopen REF` starts a new round"
                 }
                 Kind::Refused(_, Refusal::NeedsNoDraft) => "pass --force to make one all the same",
+                Kind::Refused(_, Refusal::Edited) => "pass --force to replace it, edits and all",
                 Kind::Refused(_, Refusal::NoDraft) => "run `reviewthread inbox draft REF` first",
+                Kind::BadEdit { .. } | Kind::UnfinishedEdit(_) => "`reviewthread inbox edit REF` opens it again; delete the file to drop your edit",
                 Kind::ReadNothing(_) => {
                     "run `reviewthread inbox draft REF --force` in a checkout of that repository"
                 }
                 Kind::Forge(error) => return error.hint(),
+                #[cfg(feature = "review")]
                 Kind::Review(error) => return error.hint(),
                 _ => return None,
             }
@@ -74,6 +85,7 @@ impl Error {
     pub fn is_transient(&self) -> bool {
         match &*self.0 {
             Kind::Forge(error) => error.is_transient(),
+            #[cfg(feature = "review")]
             Kind::Review(error) => error.is_transient(),
             _ => false,
         }
@@ -102,9 +114,6 @@ impl fmt::Display for Error {
                 "{} has version {version}, which this release cannot read",
                 path.display()
             ),
-            Kind::NotOnGitHub(name) => {
-                write!(f, "the inbox is for GitHub only, and {name} is not there")
-            }
             Kind::NoRow(name) => write!(f, "{name} is not in your inbox"),
             Kind::Ambiguous(name) => {
                 write!(f, "more than one repository in your inbox has a {name}")
@@ -115,11 +124,22 @@ impl fmt::Display for Error {
             Kind::Refused(name, Refusal::Running) => write!(f, "a draft of {name} is being made"),
             Kind::Refused(name, Refusal::NeedsNoDraft) => write!(
                 f,
-                "{name} needs no draft: it is settled or closed, or its head has not moved"
+                "{name} needs no draft: it is settled, snoozed or closed, or its head has not moved"
             ),
+            Kind::Refused(name, Refusal::Edited) => {
+                write!(f, "you have edited the draft of {name}")
+            }
             Kind::Refused(name, Refusal::NoDraft) => write!(f, "{name} has no draft"),
+            Kind::Editor(cause) => f.write_str(cause),
+            Kind::BadEdit { file, problem } => {
+                write!(f, "{problem}; your edit is kept in {}", file.display())
+            }
+            Kind::UnfinishedEdit(file) => {
+                write!(f, "your edit in {} is not in the draft yet", file.display())
+            }
             Kind::ReadNothing(name) => write!(f, "the draft of {name} read none of the change"),
             Kind::Forge(error) => error.fmt(f),
+            #[cfg(feature = "review")]
             Kind::Review(error) => error.fmt(f),
         }
     }

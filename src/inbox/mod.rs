@@ -1,5 +1,6 @@
-//! The reviews that wait on you, on GitHub only. A row that you settle stays settled through pushes, and comes back
-//! when someone asks for you again.
+//! All that waits on you: [`Inbox::work`] lists your pull requests and your reviews, and the inbox keeps the
+//! reviews that you are asked for, on GitHub and GitLab. A row that you settle stays settled through pushes, and
+//! comes back when someone asks for you again. Drafts need the feature `review`.
 //!
 //! ```no_run
 //! use reviewthread::forge::Environment;
@@ -20,25 +21,36 @@
 
 #[cfg(test)]
 mod cases;
+#[cfg(feature = "review")]
 mod drafts;
+#[cfg(feature = "review")]
+mod edits;
 mod error;
+mod gather;
+mod lines;
 mod poll;
 mod row;
 mod runs;
 mod store;
 mod view;
+mod work;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use crate::forge::queue::{Ask, Listing};
+pub use crate::forge::queue::{Ask, Listing, Narrowing};
+#[cfg(feature = "review")]
 pub use drafts::{Draft, Drafting};
 pub use error::Error;
+pub(crate) use lines::{Columns, Line, List, Tone};
 pub use row::{Decision, Refusal, Sent, Status};
 pub use view::{Entry, Scope, View};
+#[cfg(feature = "ui")]
+pub(crate) use work::Part;
+pub use work::{Own, Reviewed, Unreadable, Work};
 
 use crate::feedback::Time;
-use crate::forge::{self, Environment, Queue, Reference};
+use crate::forge::{self, Environment, Forge, Reference, Remote, Viewer, Whereabouts};
 use error::Kind;
 use row::{Event, Row, RunId};
 use store::{Account, Rows, Store};
@@ -47,6 +59,14 @@ use crate::digest::sha1;
 
 /// How long a settled row is left before its requests are read again, unless you say otherwise.
 pub const RECHECK_AFTER: Duration = Duration::from_mins(30);
+
+/// What you can decide about a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Settle(Decision),
+    Snooze(Duration),
+    Reopen,
+}
 
 /// The inbox of the account that the environment's token belongs to.
 #[derive(Debug)]
@@ -57,7 +77,8 @@ pub struct Inbox {
     host: String,
     /// Finds the account without a request. The token itself is never stored.
     token_digest: Option<String>,
-    queue: Result<Queue, forge::Error>,
+    forge: Forge,
+    viewer: Result<Viewer, forge::Error>,
     account: Option<Account>,
 }
 
@@ -65,18 +86,55 @@ impl Inbox {
     /// Opens the store in `REVIEWTHREAD_HOME`, or else in the user's data directory. It makes no request.
     ///
     /// With no token, it is the inbox that was polled last. With one that has never polled, it is
-    /// empty until it does.
+    /// empty until it does. The forge is the one in `REVIEWTHREAD_FORGE`; or else the checkout's, if there is a
+    /// token for it; or else the first that has one.
     ///
     /// # Errors
     ///
     /// When the store cannot be opened, or is of a newer version.
     pub fn open(environment: Environment) -> Result<Self, Error> {
+        Self::open_for(environment, &Reference::default())
+    }
+
+    /// As [`Self::open`], but on the forge that `hint` names, if it names one.
+    pub(crate) fn open_for(environment: Environment, hint: &Reference) -> Result<Self, Error> {
         let home = environment.home().ok_or(Kind::NoHome)?;
-        let forge::Whereabouts { host, fingerprint: token_digest, queue } =
-            Queue::locate(&environment, sha1)?;
+        let Whereabouts { forge, host, viewer } = Viewer::locate(&environment, hint)?;
+        let token_digest = viewer.as_ref().ok().and_then(|viewer| viewer.fingerprint(sha1));
         let store = Store::open(&home)?;
         let account = store.account(&host, token_digest.as_deref())?;
-        Ok(Self { environment, home, store, host, token_digest, queue, account })
+        Ok(Self { environment, home, store, host, token_digest, forge, viewer, account })
+    }
+
+    /// A second handle, which knows the account if any handle has polled by now.
+    #[cfg(feature = "ui")]
+    pub(crate) fn another(&self) -> Result<Self, Error> {
+        let store = Store::open(&self.home)?;
+        Ok(Self {
+            account: store.account(&self.host, self.token_digest.as_deref())?,
+            store,
+            environment: self.environment.clone(),
+            home: self.home.clone(),
+            host: self.host.clone(),
+            token_digest: self.token_digest.clone(),
+            forge: self.forge,
+            viewer: self.viewer.clone(),
+        })
+    }
+
+    #[cfg(feature = "ui")]
+    pub(crate) fn require_token(&self) -> Result<(), Error> {
+        Ok(self.viewer.clone().map(drop)?)
+    }
+
+    #[cfg(feature = "ui")]
+    pub(crate) fn home(&self) -> &std::path::Path {
+        &self.home
+    }
+
+    /// The pull request that a row, or a line of [`Work`], calls `name`.
+    pub(crate) async fn remote(&self, name: &str) -> Result<Remote, Error> {
+        Ok(Remote::locate(&name.parse::<Reference>()?.on(self.forge), &self.environment).await?)
     }
 
     /// Polls, unless there is no `recheck_after`, and gives the rows. If that fails they are the
@@ -125,7 +183,7 @@ impl Inbox {
 
     /// Whether the store has a row for it.
     pub(crate) fn has(&self, reference: &Reference) -> Result<bool, Error> {
-        match find(&mut self.rows()?, reference) {
+        match self.find(&mut self.rows()?, reference) {
             Err(error) if matches!(*error.0, Kind::NoRow(_)) => Ok(false),
             found => found.map(|_| true),
         }
@@ -140,7 +198,7 @@ impl Inbox {
         self.decide(reference, Event::Settle(decision))
     }
 
-    /// Takes your decision back. After a sent review, it starts a new round.
+    /// Takes your decision, or a snooze, back. After a sent review, it starts a new round.
     ///
     /// # Errors
     ///
@@ -149,24 +207,64 @@ impl Inbox {
         self.decide(reference, Event::Reopen)
     }
 
-    fn decide(&self, reference: &Reference, event: Event) -> Result<Entry, Error> {
+    /// Hides a row for this long, or until someone asks for you by name.
+    ///
+    /// # Errors
+    ///
+    /// When there is no such row, or its review has been sent.
+    pub fn snooze(&self, reference: &Reference, duration: Duration) -> Result<Entry, Error> {
+        self.decide(reference, Event::Snooze(Time::now().plus(duration)))
+    }
+
+    /// Makes one choice for several rows: for all of them, or for none.
+    pub(crate) fn choose(
+        &self,
+        references: &[Reference],
+        choice: Choice,
+    ) -> Result<Vec<Entry>, Error> {
+        let event = match choice {
+            Choice::Settle(decision) => Event::Settle(decision),
+            Choice::Snooze(duration) => Event::Snooze(Time::now().plus(duration)),
+            Choice::Reopen => Event::Reopen,
+        };
         self.change(|rows| {
-            let row = find(rows, reference)?;
-            row.apply(event, Time::now())
-                .map_err(|refusal| Kind::Refused(row.listing.reference.clone(), refusal))?;
-            Ok(row.clone().into())
+            let mut changed = rows.clone();
+            let apply = |reference| self.apply(&mut changed, reference, event.clone());
+            references.iter().map(apply).collect::<Result<_, _>>().inspect(|_| *rows = changed)
         })?
+    }
+
+    fn decide(&self, reference: &Reference, event: Event) -> Result<Entry, Error> {
+        self.change(|rows| self.apply(rows, reference, event))?
+    }
+
+    fn apply(&self, rows: &mut Rows, reference: &Reference, event: Event) -> Result<Entry, Error> {
+        let row = self.find(rows, reference)?;
+        row.apply(event, Time::now())
+            .map_err(|refusal| Kind::Refused(row.listing.reference.clone(), refusal))?;
+        Ok(row.clone().into())
+    }
+
+    fn find<'a>(&self, rows: &'a mut Rows, reference: &Reference) -> Result<&'a mut Row, Error> {
+        let mut named =
+            rows.values_mut().filter(|row| reference.names(&row.listing.reference, self.forge));
+        match (named.next(), named.next()) {
+            (Some(row), None) => Ok(row),
+            (None, _) => Err(Kind::NoRow(reference.to_string()).into()),
+            _ => Err(Kind::Ambiguous(reference.to_string()).into()),
+        }
     }
 
     fn rows(&self) -> Result<Rows, Error> {
         self.change(|rows| rows.clone())
     }
 
-    /// Before anything else, the runs that have died are marked as failed.
+    /// Before anything else, snoozes that are over end, and the runs that have died are marked as failed.
     fn change<T>(&self, change: impl FnOnce(&mut Rows) -> T) -> Result<T, Error> {
         let Some(account) = &self.account else { return Ok(change(&mut Rows::new())) };
         self.store.update(account, |rows| {
             for row in rows.values_mut() {
+                row.observe(Event::Tick, Time::now());
                 if let Some(run) = row.run.clone().filter(|run| runs::has_died(&self.home, run)) {
                     row.observe(
                         Event::DraftInterrupted(
@@ -186,17 +284,5 @@ impl Row {
     /// For the events that report a fact, which are never refused.
     fn observe(&mut self, event: Event, now: Time) {
         let _ = self.apply(event, now);
-    }
-}
-
-fn find<'a>(rows: &'a mut Rows, reference: &Reference) -> Result<&'a mut Row, Error> {
-    let mut named = rows.values_mut().filter(|row| reference.names(&row.listing.reference));
-    match (named.next(), named.next()) {
-        (Some(row), None) => Ok(row),
-        (None, _) if !reference.may_be_on_github() => {
-            Err(Kind::NotOnGitHub(reference.to_string()).into())
-        }
-        (None, _) => Err(Kind::NoRow(reference.to_string()).into()),
-        _ => Err(Kind::Ambiguous(reference.to_string()).into()),
     }
 }

@@ -17,10 +17,10 @@ impl Inbox {
     ///
     /// # Errors
     ///
-    /// When GitHub or the store fails. What a failed read was for is left as it was.
+    /// When the forge or the store fails. What a failed read was for is left as it was.
     pub async fn poll(&mut self, recheck_after: Duration) -> Result<Vec<String>, Error> {
         // From before the reads, so that a request made during them is newer than any stamp.
-        let (queue, now) = (self.queue.as_ref().map_err(Clone::clone)?, Time::now());
+        let (queue, now) = (self.viewer.as_ref().map_err(Clone::clone)?, Time::now());
         let found = queue.requested().await?;
         let (is_whole, listed): (_, HashSet<ItemId>) =
             (found.gap.is_none(), found.listings.iter().map(|each| each.id.clone()).collect());
@@ -41,13 +41,13 @@ impl Inbox {
         let (present, absent): (Vec<&Row>, Vec<&Row>) =
             rows.values().partition(|row| listed.contains(&row.listing.id));
         let settled = longest_unread(
-            present.into_iter().filter(|row| row.settled_at().is_some() && is_due(row.checked_at)),
+            present.into_iter().filter(|row| row.put_away_at().is_some() && is_due(row.checked_at)),
             |row| row.checked_at,
         );
         if !settled.is_empty() {
             let wanted: Vec<_> = settled
                 .iter()
-                .filter_map(|row| Some((&row.listing.id, row.settled_at()?)))
+                .filter_map(|row| Some((&row.listing.id, row.put_away_at()?)))
                 .collect();
             let asks = queue.last_asks(&wanted, &found.viewer).await?;
             let unread = settled.iter().zip(&asks).filter(|(_, ask)| ask.is_err());

@@ -21,6 +21,9 @@ pub(super) struct Row {
     pub(super) draft: Option<String>,
     /// The draft that is being made.
     pub(super) run: Option<RunId>,
+    /// Whether the viewer has edited the finished draft.
+    pub(super) is_edited: bool,
+    pub(super) snooze: Option<Snooze>,
     pub(super) archived: bool,
     /// Since when search has not listed it.
     pub(super) unlisted_since: Option<Time>,
@@ -53,6 +56,13 @@ pub(super) struct Failure {
     pub(super) cause: String,
     /// The head commit at the time, unless the failure had nothing to do with it.
     head: Option<String>,
+}
+
+/// Only an open row has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(super) struct Snooze {
+    at: Time,
+    pub(super) until: Time,
 }
 
 /// A review that was posted.
@@ -93,6 +103,8 @@ pub enum Status {
     Ready,
     /// Its last draft failed or died.
     Failed,
+    /// Hidden for a while.
+    Snoozed,
     /// Settled as reviewed.
     Reviewed,
     /// Settled as skipped.
@@ -117,6 +129,12 @@ pub(super) enum Event {
     Settle(Decision),
     /// The viewer took a decision back.
     Reopen,
+    /// The viewer hid it until this time.
+    Snooze(Time),
+    /// Time has passed.
+    Tick,
+    /// The viewer edited its draft of this commit.
+    Edited(String),
     /// A draft starts, if the row needs one.
     Draft(RunId),
     /// A draft starts, whatever was decided.
@@ -140,9 +158,11 @@ pub enum Refusal {
     AlreadySent,
     /// A draft is being made.
     Running,
-    /// It is settled or closed, or its draft is of the head commit.
+    /// It is settled, snoozed or closed, or its draft is of the head commit.
     NeedsNoDraft,
-    /// There is nothing to send.
+    /// Its draft has edits, which a new one would lose.
+    Edited,
+    /// There is nothing to send or edit.
     NoDraft,
 }
 
@@ -154,6 +174,8 @@ impl Row {
             state: State::open(Why::Requested),
             draft: None,
             run: None,
+            is_edited: false,
+            snooze: None,
             archived: false,
             unlisted_since: None,
             checked_at: None,
@@ -168,6 +190,7 @@ impl Row {
             State::Sent(_) => Status::Sent,
             State::Settled { how: Decision::Reviewed, .. } => Status::Reviewed,
             State::Settled { how: Decision::Skipped, .. } => Status::Skipped,
+            State::Open { .. } if self.snooze.is_some() => Status::Snoozed,
             State::Open { .. } if self.run.is_some() => Status::Running,
             State::Open { failure: Some(_), .. } => Status::Failed,
             State::Open { .. } if self.draft.is_some() => Status::Ready,
@@ -183,9 +206,15 @@ impl Row {
         }
     }
 
-    /// Whether it is open, and has no draft of its head commit.
+    /// When it was settled, sent or snoozed. A later request by name brings it back.
+    pub(super) fn put_away_at(&self) -> Option<Time> {
+        self.settled_at().or(self.snooze.map(|snooze| snooze.at))
+    }
+
+    /// Whether it is open, and has neither edits nor a draft of its head commit.
     pub(super) fn needs_draft(&self) -> bool {
-        self.settled_at().is_none()
+        self.put_away_at().is_none()
+            && !self.is_edited
             && !self.archived
             && self.run.is_none()
             && (self.draft.as_ref() != Some(&self.listing.head) || self.status() == Status::Failed)
@@ -199,6 +228,15 @@ impl Row {
 
     /// Applies an event that happened at `now`.
     pub(super) fn apply(&mut self, event: Event, now: Time) -> Result<(), Refusal> {
+        let mut next = self.clone();
+        next.snooze.take_if(|snooze| snooze.until <= now);
+        next.take(event, now)?;
+        next.snooze = next.snooze.filter(|_| next.settled_at().is_none());
+        *self = next;
+        Ok(())
+    }
+
+    fn take(&mut self, event: Event, now: Time) -> Result<(), Refusal> {
         let is_sent = matches!(self.state, State::Sent(_));
         match event {
             Event::Listed(listing) => {
@@ -207,36 +245,47 @@ impl Row {
                 {
                     *listed_since = true;
                 }
+                if self.snooze.is_some() {
+                    self.hear(self.listing.asked.clone());
+                }
             }
             Event::Unlisted => _ = self.unlisted_since.get_or_insert(now),
             Event::Confirmed(standing) => self.confirm(&standing, now),
             Event::Checked(ask) => {
                 self.checked_at = Some(now);
-                if let Some(ask) = ask.filter(|ask| {
-                    ask.by_name && self.settled_at().is_some_and(|stamp| ask.at > stamp)
-                }) {
-                    self.open(Why::AskedAgain(ask));
+                if let Some(ask) = ask {
+                    self.hear(ask);
                 }
             }
-            Event::Settle(_) | Event::Draft(_) | Event::Redraft(_) | Event::Sent(_) if is_sent => {
+            Event::Settle(_)
+            | Event::Snooze(_)
+            | Event::Draft(_)
+            | Event::Redraft(_)
+            | Event::Edited(_)
+            | Event::Sent(_)
+                if is_sent =>
+            {
                 return Err(Refusal::AlreadySent);
             }
             Event::Settle(how) => self.state = State::Settled { how, at: now, filed: false },
-            Event::Reopen if self.settled_at().is_some() => {
-                self.open(Why::Reopened { at: now, listed_since: false });
+            Event::Reopen => self.bring_back(now),
+            Event::Snooze(until) => {
+                self.bring_back(now);
+                self.snooze = Some(Snooze { at: now, until });
             }
-            Event::Draft(_) | Event::Redraft(_) if self.run.is_some() => {
+            Event::Draft(_) | Event::Redraft(_) | Event::Edited(_) if self.run.is_some() => {
                 return Err(Refusal::Running);
             }
+            Event::Edited(commit) if self.draft.as_ref() == Some(&commit) => self.is_edited = true,
+            Event::Edited(_) => return Err(Refusal::NoDraft),
+            Event::Draft(_) if self.is_edited => return Err(Refusal::Edited),
             Event::Draft(_) if !self.needs_draft() => return Err(Refusal::NeedsNoDraft),
             Event::Draft(run) | Event::Redraft(run) => {
-                if self.settled_at().is_some() {
-                    self.open(Why::Reopened { at: now, listed_since: false });
-                }
+                self.bring_back(now);
                 self.run = Some(run);
             }
             Event::Drafted(run, commit) if self.run.as_ref() == Some(&run) => {
-                self.draft = Some(commit);
+                (self.draft, self.is_edited) = (Some(commit), false);
                 self.end_run(None);
             }
             Event::DraftFailed(run, cause) if self.run.as_ref() == Some(&run) => {
@@ -247,7 +296,7 @@ impl Row {
             }
             Event::Sent(_) if self.draft.is_none() => return Err(Refusal::NoDraft),
             Event::Sent(url) => (self.state, self.run) = (State::Sent(Sent { at: now, url }), None),
-            Event::Reopen
+            Event::Tick
             | Event::Drafted(..)
             | Event::DraftFailed(..)
             | Event::DraftInterrupted(..) => {}
@@ -255,11 +304,27 @@ impl Row {
         Ok(())
     }
 
+    fn hear(&mut self, ask: Ask) {
+        if ask.by_name && self.put_away_at().is_some_and(|stamp| ask.at > stamp) {
+            match (self.snooze.take(), &mut self.state) {
+                (Some(_), State::Open { why, .. }) => *why = Why::AskedAgain(ask),
+                _ => self.open(Why::AskedAgain(ask)),
+            }
+        }
+    }
+
+    fn bring_back(&mut self, now: Time) {
+        self.snooze = None;
+        if self.settled_at().is_some() {
+            self.open(Why::Reopened { at: now, listed_since: false });
+        }
+    }
+
     /// After a sent review, this starts a new round.
     fn open(&mut self, why: Why) {
         if let State::Sent(sent) = std::mem::replace(&mut self.state, State::open(why)) {
             self.history.push(sent);
-            self.draft = None;
+            (self.draft, self.is_edited) = (None, false);
         }
     }
 

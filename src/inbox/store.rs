@@ -19,7 +19,8 @@ const FILE: &str = "inbox.sqlite";
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The nth takes a store from version n to the next. They are only ever added to.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [
+    "
     CREATE TABLE accounts (
         id INTEGER PRIMARY KEY, host TEXT NOT NULL, login TEXT NOT NULL COLLATE NOCASE,
         polled_at TEXT NOT NULL, UNIQUE (host, login));
@@ -27,7 +28,11 @@ const MIGRATIONS: [&str; 1] = ["
     CREATE TABLE pull_requests (
         account INTEGER NOT NULL REFERENCES accounts, id TEXT NOT NULL, row_json TEXT NOT NULL,
         draft_json TEXT, PRIMARY KEY (account, id));
-"];
+",
+    "
+    UPDATE pull_requests SET row_json = json_insert(row_json, '$.is_edited', json('false'));
+",
+];
 
 type Fallible<T> = Result<T, Box<dyn StdError + Send + Sync>>;
 

@@ -13,7 +13,7 @@ use crate::forge::Listing;
 pub enum Scope {
     /// Those that need you.
     Waiting,
-    /// Also those that are settled, sent or archived.
+    /// Also those that are settled, snoozed, sent or archived.
     All,
 }
 
@@ -21,13 +21,13 @@ pub enum Scope {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct View {
-    /// Those that need you first, and of those the longest wait first.
+    /// Those that need you first. Of those, requests by name, then to a team, then drafts, each by the longest wait.
     pub rows: Vec<Entry>,
     /// Whose it is. `None` before the first poll.
     pub account: Option<Login>,
     /// When it was last polled.
     pub polled_at: Option<Time>,
-    /// How many settled, sent or archived rows are not shown.
+    /// How many settled, snoozed, sent or archived rows are not shown.
     pub hidden: usize,
     /// What the poll could not see.
     pub(crate) warnings: Vec<String>,
@@ -44,12 +44,17 @@ pub struct Entry {
     pub status: Status,
     /// When it was settled or sent.
     pub settled_at: Option<Time>,
+    /// When a snoozed row comes back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snoozed_until: Option<Time>,
     /// Why the row is there, in words.
     pub reason: String,
     /// Whether its pull request is closed.
     pub archived: bool,
     /// The commit that its draft read.
     pub draft: Option<String>,
+    /// Whether you have edited that draft.
+    pub edited: bool,
     /// Why its last draft failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -58,17 +63,43 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Whether it is neither settled, sent nor archived.
+    /// Whether it is neither settled, snoozed, sent nor archived.
     #[must_use]
     pub fn needs_you(&self) -> bool {
-        self.settled_at.is_none() && !self.archived
+        self.settled_at.is_none() && self.snoozed_until.is_none() && !self.archived
+    }
+
+    /// What comes next, in a few words.
+    pub(crate) fn next_step(&self, now: Time) -> String {
+        let asked = &self.listing.asked;
+        let step = match self.status {
+            Status::Running => "being drafted".to_owned(),
+            Status::Failed => "drafting failed".to_owned(),
+            Status::Ready if self.draft.as_ref() != Some(&self.listing.head) => {
+                "pushed since your draft".to_owned()
+            }
+            Status::Ready => "send your draft".to_owned(),
+            _ if self.listing.is_draft => "still a draft".to_owned(),
+            _ if asked.by_name => format!("{} asked you", asked.by),
+            _ => "your team was asked".to_owned(),
+        };
+        format!("{step}, {}", now.in_words_after(asked.at))
     }
 }
 
 impl From<Row> for Entry {
     fn from(row: Row) -> Self {
         let (status, settled_at, reason) = (row.status(), row.settled_at(), reason(&row));
-        let Row { mut listing, state, archived, draft, history: mut sent, .. } = row;
+        let Row {
+            mut listing,
+            state,
+            archived,
+            draft,
+            history: mut sent,
+            is_edited: edited,
+            snooze,
+            ..
+        } = row;
         let mut error = None;
         match state {
             State::Open { why, failure } => {
@@ -83,13 +114,26 @@ impl From<Row> for Entry {
             State::Sent(last) => sent.push(last),
             State::Settled { .. } => {}
         }
-        Self { listing, status, settled_at, reason, archived, draft, error, sent }
+        let snoozed_until = snooze.map(|snooze| snooze.until);
+        Self {
+            listing,
+            status,
+            settled_at,
+            snoozed_until,
+            reason,
+            archived,
+            draft,
+            edited,
+            error,
+            sent,
+        }
     }
 }
 
 fn reason(row: &Row) -> String {
     let asked = &row.listing.asked;
     match &row.state {
+        State::Open { .. } if row.snooze.is_some() => "you snoozed it".to_owned(),
         State::Open { why: Why::Requested, .. } if asked.by_name => {
             format!("{} requested your review", asked.by)
         }
@@ -99,7 +143,7 @@ fn reason(row: &Row) -> String {
         State::Open { why: Why::AskedAgain(ask), .. } => format!("asked again by {}", ask.by),
         State::Open { why: Why::Reopened { .. }, .. } => "you reopened it".to_owned(),
         State::Settled { how, filed, .. } => match (how, filed) {
-            (Decision::Reviewed, true) => "you reviewed it on GitHub",
+            (Decision::Reviewed, true) => "you have reviewed it",
             (Decision::Skipped, true) => "the request was withdrawn",
             (Decision::Reviewed, false) => "you marked it reviewed",
             (Decision::Skipped, false) => "you skipped it",
@@ -114,6 +158,8 @@ pub(super) fn sorted(rows: Vec<Row>) -> Vec<Entry> {
     entries.sort_by_cached_key(|entry| {
         (
             !entry.needs_you(),
+            entry.listing.is_draft,
+            !entry.listing.asked.by_name && !entry.listing.is_draft,
             entry.listing.asked.at,
             entry.listing.reference.len(),
             entry.listing.reference.clone(),

@@ -10,6 +10,7 @@ mod reply;
 mod tool;
 mod transport;
 mod triage;
+mod work;
 
 use std::collections::HashMap;
 use std::io;
@@ -105,7 +106,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let reading = [triage::definition(), pull_request::definition(), inbox::definition()];
+        let reading = [
+            triage::definition(),
+            pull_request::definition(),
+            inbox::definition(),
+            work::definition(),
+        ];
         let tools = reading
             .into_iter()
             .chain(codemap::definitions())
@@ -140,6 +146,7 @@ impl ServerHandler for Server {
                 triage::NAME => triage::call(arguments),
                 pull_request::NAME => pull_request::call(arguments, self, &context).await,
                 inbox::NAME => inbox::call(arguments, &self.settings).await,
+                work::NAME => work::call(arguments, &self.settings).await,
                 reply::NAME if self.settings.allow_write => reply::call(arguments, self).await,
                 other => self.repository.call(other, arguments).await.unwrap_or_else(|| {
                     Err(ErrorData::invalid_params(format!("unknown tool: {other}"), None))

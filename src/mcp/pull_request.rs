@@ -13,7 +13,7 @@ use super::page::{self, Page};
 use super::tool::{self, given};
 use super::{Server, Settings};
 use crate::feedback::{self, Conversation, ItemId, Options, Policy, Report, Seen, Severity};
-use crate::followup::{self, Patience};
+use crate::followup::Waiter;
 use crate::forge::{self, Reference, Remote};
 
 pub(super) const NAME: &str = "triage_pull_request";
@@ -72,9 +72,9 @@ impl Arguments {
         })
     }
 
-    fn patience(&self) -> Result<Patience, String> {
+    fn patience(&self) -> Result<Duration, String> {
         match self.wait_seconds.unwrap_or_default() {
-            seconds @ ..=MAX_WAIT_SECONDS => Ok(Patience::new(Duration::from_secs(seconds))),
+            seconds @ ..=MAX_WAIT_SECONDS => Ok(Duration::from_secs(seconds)),
             _ => Err(format!("invalid arguments: wait_seconds: the most is {MAX_WAIT_SECONDS}")),
         }
     }
@@ -116,12 +116,11 @@ async fn answer(
             return Ok(conversation);
         }
         let remote = Remote::locate(&reference, &settings.environment).await?;
-        let mut conversation = remote.snapshot().await?;
-        if cursor.is_none() {
-            let started = Instant::now();
-            let tell = |report| tell_progress(context, started, report);
-            conversation = followup::wait(&remote, conversation, &options, patience, tell).await?;
-        }
+        let mut waiter =
+            Waiter::new(&remote, if cursor.is_none() { patience } else { Duration::ZERO });
+        let (started, first) = (Instant::now(), waiter.poll().await?);
+        let tell = |report| tell_progress(context, started, report);
+        let conversation = waiter.wait(first, &options, tell).await?;
         Ok::<_, forge::Error>(last_fetch.keep(reference, conversation).await)
     };
     let conversation = fetch.await.map_err(|error| tool::explain(&error, error.hint()))?;

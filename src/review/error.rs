@@ -41,6 +41,8 @@ pub(super) enum Kind {
     Write(PathBuf, io::Error),
     NoPullRequest,
     AnotherReport,
+    HeadMoved,
+    NoRequestForChanges(forge::Forge),
     PendingReview,
     Codemap(codemap::Error),
     Forge(forge::Error),
@@ -124,6 +126,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
+            Kind::HeadMoved => f.write_str("the pull request has been pushed to since this draft, so your verdict would be on code that it did not read"),
+            Kind::NoRequestForChanges(forge) => write!(f, "{forge}'s REST API cannot request changes; send it as it is, and do that on the page"),
             Kind::Git(cause) => cause.fmt(f),
             Kind::NoCheckout => f.write_str("this is not a git checkout"),
             Kind::NoDefaultBranch => {

@@ -461,26 +461,6 @@ fn a_summary_is_edited_in_place_even_once_it_has_replies() {
 }
 
 #[test]
-fn the_inbox_says_that_it_is_for_github_only() {
-    let home = Project::of(&[]);
-    for api in [Api::GitLab, Api::Bitbucket] {
-        let forge = Forge::start(api, |_| {});
-        for arguments in
-            [&["inbox"][..], &["inbox", "skip", &forge.link()], &["inbox", "draft", &forge.link()]]
-        {
-            let mut command = forge.command(arguments);
-            // No token, so nothing is sent; and were it sent, it would stay on this machine.
-            command.env("GITHUB_API_URL", forge.url()).env("REVIEWTHREAD_HOME", home.as_ref());
-            let outcome = forge.in_pipeline(&mut command).run();
-            assert!(
-                outcome.code == 1 && outcome.stderr.contains("the inbox is for GitHub only"),
-                "{outcome}"
-            );
-        }
-    }
-}
-
-#[test]
 fn a_gate_that_may_not_read_the_checks_does_not_pass() {
     for api in [Api::GitHub, Api::GitLab, Api::Bitbucket] {
         let forge = Forge::start(api, |world| {

@@ -11,50 +11,50 @@ use crate::review::{answer, changed, finding};
 use crate::review_models::{Provider, openai};
 use crate::review_post::pushed;
 
-const EARLY: &str = "2026-03-01T09:00:00Z";
-const LATE: &str = "2099-01-01T00:00:00Z";
+pub(crate) const EARLY: &str = "2026-03-01T09:00:00Z";
+pub(crate) const LATE: &str = "2099-01-01T00:00:00Z";
 const STORE: &str = "home/inbox.sqlite";
 
-struct Desk {
-    github: Forge,
-    project: Project,
+pub(crate) struct Desk {
+    pub(crate) github: Forge,
+    pub(crate) project: Project,
 }
 
 impl Desk {
-    fn with(queue: Vec<Waiting>) -> Self {
+    pub(crate) fn with(queue: Vec<Waiting>) -> Self {
         let project = changed(&[]);
         let github = pushed(&project);
         github.world().queue = queue;
         Self { github, project }
     }
 
-    fn asked(count: usize) -> Self {
+    pub(crate) fn asked(count: usize) -> Self {
         Self::with(vec![Waiting::asked("pat", EARLY); count])
     }
 
-    fn bare(&self, arguments: &[&str]) -> Command {
+    pub(crate) fn bare(&self, arguments: &[&str]) -> Command {
         let mut command = reviewthread_in(&self.project, arguments);
         self.github.serve(&mut command).env("REVIEWTHREAD_HOME", "home");
         command
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         self.bare(&[&["inbox"], arguments].concat())
     }
 
     #[track_caller]
-    fn act(&self, arguments: &[&str]) {
+    pub(crate) fn act(&self, arguments: &[&str]) {
         let outcome = self.command(arguments).run();
         assert_eq!(outcome.code, 0, "{outcome}");
     }
 
-    fn rows(&self, arguments: &[&str]) -> Vec<Value> {
+    pub(crate) fn rows(&self, arguments: &[&str]) -> Vec<Value> {
         let mut view = self.command(&["--all", "--format", "json"]).args(arguments).run().json();
         serde_json::from_value(view["rows"].take()).unwrap()
     }
 
     /// The first row, after a poll with no leash.
-    fn row(&self) -> Value {
+    pub(crate) fn row(&self) -> Value {
         self.rows(&["--recheck-after", "0"]).remove(0)
     }
 
@@ -68,7 +68,7 @@ impl Desk {
         self.github.requests().len() - before
     }
 
-    fn ask(&self, nth: usize, who: &'static str, at: &str) {
+    pub(crate) fn ask(&self, nth: usize, who: &'static str, at: &str) {
         self.github.world().queue[nth].requests.push((who, at.to_owned()));
     }
 }
@@ -127,7 +127,7 @@ fn the_whole_story() {
 }
 
 #[test]
-fn the_list_reads_well_and_the_longest_wait_is_first() {
+fn the_list_reads_well() {
     let desk = Desk::with(vec![
         Waiting::asked("pat", "2026-03-02T09:00:00Z"),
         Waiting::asked("team", EARLY),
@@ -142,7 +142,7 @@ fn the_list_reads_well_and_the_longest_wait_is_first() {
             .join("\n")
     );
     let listed = exchange(desk.bare(&["mcp"]), call(1, "list_inbox", "{}"));
-    assert_eq!(listed[0]["result"]["structuredContent"]["rows"][0]["ref"], "acme/widgets#8");
+    assert_eq!(listed[0]["result"]["structuredContent"]["rows"][0]["ref"], "acme/widgets#7");
 }
 
 #[test]
@@ -258,10 +258,12 @@ fn a_store_of_version_1_opens_whole() {
         .unwrap();
     let statuses: Vec<Value> =
         desk.rows(&["--offline"]).iter_mut().map(|row| row["status"].take()).collect();
-    assert_eq!(statuses, ["ready", "failed", "sent", "skipped"]);
+    assert_eq!(statuses, ["ready", "failed", "skipped", "sent"]);
     assert!(
         desk.command(&["show", PR]).env_remove("GITHUB_TOKEN").run().stdout.contains("Off-by-one")
     );
+    let store = rusqlite::Connection::open(desk.project.as_ref().join(STORE)).unwrap();
+    assert_eq!(store.query_row("PRAGMA user_version", [], |row| row.get::<_, u8>(0)), Ok(2));
 }
 
 #[test]
@@ -385,4 +387,55 @@ fn a_team_that_may_not_be_read_fails_nothing() {
         answer["errors"] = json!([{"type": "FORBIDDEN", "path": path}]);
     })]);
     assert_eq!(desk.count("awaiting", &[]), 1);
+}
+
+#[test]
+fn requests_by_name_come_before_a_teams_and_drafts_come_last() {
+    let draft = Waiting { is_draft: true, ..Waiting::asked("pat", "2020-01-01T00:00:00Z") };
+    let desk = Desk::with(vec![
+        draft,
+        Waiting::asked("team", EARLY),
+        Waiting::asked("pat", LATE),
+        Waiting::asked("pat", EARLY),
+    ]);
+    let rows: Vec<String> = desk
+        .rows(&[])
+        .iter()
+        .map(|row| format!("{} {}", row["ref"].as_str().unwrap(), row["is_draft"]))
+        .collect();
+    assert_eq!(
+        rows,
+        [
+            "acme/widgets#10 false",
+            "acme/widgets#9 false",
+            "acme/widgets#8 false",
+            "acme/widgets#7 true"
+        ]
+    );
+}
+
+#[test]
+fn several_rows_are_settled_together_or_not_at_all() {
+    let desk = Desk::asked(3);
+    assert_eq!((desk.command(&["skip", "7", "99"]).run().code, desk.count("skipped", &[])), (1, 0));
+    desk.act(&["skip", "7", "8"]);
+    assert_eq!(desk.count("skipped", &[]), 2);
+    desk.act(&["reopen", "7", "8"]);
+    assert_eq!(desk.count("awaiting", &[]), 3);
+}
+
+#[test]
+fn a_snooze_lasts_until_a_request_by_name() {
+    let desk = Desk::asked(1);
+    desk.act(&["snooze", PR, "--for", "2d"]);
+    desk.ask(0, "team", LATE);
+    assert_eq!(
+        (
+            desk.row()["status"].take(),
+            desk.command(&["--format", "json"]).run().json()["hidden"].take()
+        ),
+        (json!("snoozed"), json!(1))
+    );
+    desk.ask(0, "pat", LATE);
+    assert_eq!(desk.row()["reason"], "asked again by ann");
 }

@@ -7,6 +7,8 @@ mod gitlab;
 mod guard;
 mod harness;
 mod inbox;
+#[cfg(unix)]
+mod inbox_drafts;
 mod index;
 mod init;
 mod mcp;
@@ -40,9 +42,12 @@ mod review_models;
 mod review_post;
 mod review_settings;
 mod sharing;
+mod status;
 mod triage;
 #[path = "../support/triage_cases.rs"]
 mod triage_cases;
+#[cfg(all(target_os = "linux", feature = "ui"))]
+mod ui;
 mod usage;
 #[cfg(unix)]
 mod watch;

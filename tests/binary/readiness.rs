@@ -44,14 +44,14 @@ fn githubs_suites_speak_only_where_no_job_does() {
         &[
             ("ready", |world| world.suites = vec![suite(None, "QUEUED", None, 0)]),
             ("needs-author check-failed", |world| {
-                world.suites = vec![suite(Some(900), "COMPLETED", Some("STARTUP_FAILURE"), 0)]
+                world.suites = vec![suite(Some(900), "COMPLETED", Some("STARTUP_FAILURE"), 0)];
             }),
             ("waiting approval", |world| {
-                world.suites = vec![suite(Some(900), "COMPLETED", Some("ACTION_REQUIRED"), 0)]
+                world.suites = vec![suite(Some(900), "COMPLETED", Some("ACTION_REQUIRED"), 0)];
             }),
             // A scheduled run on the same commit, whose jobs the pull request does not show.
             ("ready", |world| {
-                world.suites = vec![suite(Some(900), "COMPLETED", Some("FAILURE"), 2)]
+                world.suites = vec![suite(Some(900), "COMPLETED", Some("FAILURE"), 2)];
             }),
             ("waiting check-running", |world| {
                 world.job("build", "SUCCESS", None);
@@ -65,6 +65,11 @@ fn githubs_suites_speak_only_where_no_job_does() {
                 world.job("test", "CANCELLED", None)["checkSuite"]["workflowRun"]["event"] =
                     "push".into();
                 world.job("test", "SUCCESS", None)["checkSuite"]["workflowRun"] = workflow_run(901);
+            }),
+            // A job that could not start, after one that passed.
+            ("needs-author check-failed", |world| {
+                world.job("build", "SUCCESS", None);
+                world.suites = vec![suite(Some(900), "COMPLETED", Some("FAILURE"), 1)];
             }),
             ("waiting check-missing", |world| world.wire = json!({"updatedAt": now()})),
             ("waiting bot-reviewing", |world| world.eyes = vec!["lintwise"]),
@@ -102,7 +107,7 @@ fn what_github_refuses_of_the_merge_facts_loses_no_feedback() {
     let github = Forge::github(|_| ());
     github.play([refusal("INSUFFICIENT_SCOPES", "The 'combinedSlug' field requires read:org")]);
     assert_eq!(standing(&github.report(&[])), "ready");
-    github.play(vec![refusal("", "Field 'rules' doesn't exist on type 'Ref'"); 2]);
+    github.play([refusal("", "Field 'rules' doesn't exist on type 'Ref'")]);
     let outcome = github.command(&["pr", PR, "--check"]).run();
     assert!(outcome.code == 0 && outcome.stdout.starts_with("unknown:"), "{outcome}");
 }
@@ -119,6 +124,19 @@ fn a_required_job_with_a_name_of_its_own_does_not_wait_for_itself() {
     assert_eq!(code(), 0);
     github.world().job("test", "IN_PROGRESS", None);
     assert_eq!(code(), 4);
+}
+
+#[test]
+fn only_the_job_that_it_runs_in_is_passed_over() {
+    let github = Forge::github(|world| _ = world.job("gate", "IN_PROGRESS", None));
+    let code = |repository| {
+        let own =
+            [("GITHUB_JOB", "gate"), ("GITHUB_RUN_ID", "900"), ("GITHUB_REPOSITORY", repository)];
+        github.command(&["pr", PR, "--ready"]).envs(own).run().code
+    };
+    assert_eq!([code("acme/widgets"), code("acme/gears")], [0, 4]);
+    github.world().job("gate (windows)", "IN_PROGRESS", None);
+    assert_eq!(code("acme/widgets"), 4);
 }
 
 #[test]
@@ -142,7 +160,7 @@ fn gitlab_is_read_past_its_first_blocker_and_into_child_pipelines() {
                 world.wire = json!({"head_pipeline": null});
             }),
             ("waiting approval", |world| {
-                world.job("deploy", "IN_PROGRESS", None)["wire"] = json!({"status": "manual"})
+                world.job("deploy", "IN_PROGRESS", None)["wire"] = json!({"status": "manual"});
             }),
             ("waiting bot-reviewing", |world| world.eyes = vec!["lintwise"]),
             ("unknown", |world| world.wire = json!({"detailed_merge_status": null})),
@@ -154,7 +172,10 @@ fn gitlab_is_read_past_its_first_blocker_and_into_child_pipelines() {
 fn bitbucket_is_never_ready_without_its_merge_checks() {
     assert_each(
         Api::Bitbucket,
-        &[("unknown", |world| world.forbidden = vec!["/mergeability/checks"])],
+        &[
+            ("unknown", |world| world.forbidden = vec!["/mergeability/checks"]),
+            ("unknown", |world| world.blocker = Some("SKIPPED")),
+        ],
     );
 }
 

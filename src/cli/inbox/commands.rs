@@ -1,26 +1,39 @@
-//! What can be done to one row.
+//! What can be done to rows.
+
+use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
 use crate::cli::output::{self, Format, counted};
 use crate::cli::{Failure, error, findings, runtime, settings};
-use crate::forge::Reference;
-use crate::inbox::{Decision, Drafting, Entry, Inbox, RECHECK_AFTER, Refusal};
+use crate::editor;
+use crate::forge::{Environment, Reference, Verdict};
+use crate::inbox::{self, Choice, Decision, Drafting, Entry, Inbox, RECHECK_AFTER, Refusal};
 use crate::llm::Model;
 use crate::plain;
 use crate::review::Report;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Settle a row as skipped
-    #[command(after_help = "Example:\n  reviewthread inbox skip acme/widgets#8")]
-    Skip(Row),
-    /// Settle a row as reviewed
+    /// Settle rows as skipped
+    #[command(after_help = "Example:\n  reviewthread inbox skip acme/widgets#8 acme/gears#3")]
+    Skip(Rows),
+    /// Settle rows as reviewed
     #[command(after_help = "Example:\n  reviewthread inbox reviewed acme/widgets#8")]
-    Reviewed(Row),
-    /// Take a decision back
+    Reviewed(Rows),
+    /// Hide rows for a while, or until you are asked by name
+    #[command(after_help = "Example:\n  reviewthread inbox snooze acme/widgets#8 --for 2d")]
+    Snooze {
+        #[command(flatten)]
+        rows: Rows,
+
+        /// How long, such as 3h, 2d or 1w
+        #[arg(long = "for", value_name = "TIME", default_value = "1d", value_parser = settings::long_duration)]
+        duration: Duration,
+    },
+    /// Take decisions and snoozes back
     #[command(after_help = "Example:\n  reviewthread inbox reopen acme/widgets#8")]
-    Reopen(Row),
+    Reopen(Rows),
     /// Review the rows that need it, and store each draft; nothing is posted
     #[command(after_help = "Example:\n  reviewthread inbox draft acme/widgets#8 --force")]
     Draft {
@@ -28,7 +41,7 @@ pub(super) enum Command {
         #[arg(value_name = "REF", value_parser = settings::reference)]
         reference: Option<Reference>,
 
-        /// Even if it is settled, which reopens it, or its head has not moved
+        /// Even if it is settled, which reopens it, its head has not moved, or you have edited its draft
         #[arg(long, requires = "reference")]
         force: bool,
 
@@ -45,9 +58,45 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
-    /// Post a row's draft, as a review that only comments
-    #[command(after_help = "Example:\n  reviewthread inbox send acme/widgets#8")]
-    Send(Row),
+    /// Reword or delete the findings of a row's draft, in $VISUAL or $EDITOR
+    #[command(after_help = "Example:\n  reviewthread inbox edit acme/widgets#8")]
+    Edit(Row),
+    /// Post a row's draft, as a review that only comments unless you give a verdict
+    #[command(after_help = "Example:\n  reviewthread inbox send acme/widgets#8 --approve")]
+    Send {
+        #[command(flatten)]
+        row: Row,
+
+        /// Approve the pull request; refused if it has been pushed to since the draft
+        #[arg(long, conflicts_with = "request_changes")]
+        approve: bool,
+
+        /// Request changes; refused if it has been pushed to since the draft
+        #[arg(long)]
+        request_changes: bool,
+    },
+}
+
+impl Command {
+    pub(super) fn references(&self) -> &[Reference] {
+        match self {
+            Self::Skip(rows)
+            | Self::Reviewed(rows)
+            | Self::Snooze { rows, .. }
+            | Self::Reopen(rows) => &rows.references,
+            Self::Draft { reference, .. } => reference.as_slice(),
+            Self::Show { row, .. } | Self::Edit(row) | Self::Send { row, .. } => {
+                std::slice::from_ref(&row.reference)
+            }
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Rows {
+    /// Each as OWNER/REPO#N, a URL, or a number that only one row has
+    #[arg(value_name = "REF", required = true, value_parser = settings::reference)]
+    references: Vec<Reference>,
 }
 
 #[derive(clap::Args)]
@@ -79,28 +128,25 @@ impl Drafter {
 
 pub(super) fn run(command: &Command, inbox: &mut Inbox) -> Result<(), Failure> {
     let runtime = runtime::start()?;
-    let (reference, must_be_fresh) = match command {
-        Command::Draft { reference, .. } => (reference.as_ref(), true),
-        Command::Send(row) => (Some(&row.reference), true),
-        Command::Skip(row)
-        | Command::Reviewed(row)
-        | Command::Reopen(row)
-        | Command::Show { row, .. } => (Some(&row.reference), false),
-    };
-    if reference.map(|reference| inbox.has(reference)).transpose()? != Some(true) || must_be_fresh {
+    let mut must_poll = matches!(command, Command::Draft { .. } | Command::Send { .. });
+    for reference in command.references() {
+        must_poll |= !inbox.has(reference)?;
+    }
+    if must_poll {
         runtime::spinning(&runtime, "Polling", inbox.poll(RECHECK_AFTER))?
             .iter()
             .for_each(|warning| error::warn(warning));
     }
-    let say = |entry: Entry| {
+    let choose = |choice| {
         output::text(
-            plain::line(&format!("{} is {}.", entry.listing.reference, entry.status)) + "\n",
+            inbox.choose(command.references(), choice)?.iter().map(describe).collect::<String>(),
         )
     };
     match command {
-        Command::Skip(row) => say(inbox.settle(&row.reference, Decision::Skipped)?),
-        Command::Reviewed(row) => say(inbox.settle(&row.reference, Decision::Reviewed)?),
-        Command::Reopen(row) => say(inbox.reopen(&row.reference)?),
+        Command::Skip(_) => choose(Choice::Settle(Decision::Skipped)),
+        Command::Reviewed(_) => choose(Choice::Settle(Decision::Reviewed)),
+        Command::Snooze { duration, .. } => choose(Choice::Snooze(*duration)),
+        Command::Reopen(_) => choose(Choice::Reopen),
         Command::Draft { reference, force, drafter } => {
             draft(inbox, reference.as_ref(), *force, drafter, &runtime)
         }
@@ -112,17 +158,35 @@ pub(super) fn run(command: &Command, inbox: &mut Inbox) -> Result<(), Failure> {
                 Format::Json => plain::json(draft.json()) + "\n",
             })
         }
-        Command::Send(row) => {
+        Command::Edit(row) => output::text(edit_draft(inbox, &row.reference)?),
+        Command::Send { row, approve, request_changes } => {
             warn_if_stale(&inbox.show(&row.reference)?.0);
-            output::text(
-                findings::describe(&runtime::spinning(
-                    &runtime,
-                    "Posting",
-                    inbox.send(&row.reference),
-                )?) + "\n",
-            )
+            let verdict = approve
+                .then_some(Verdict::Approve)
+                .or(request_changes.then_some(Verdict::RequestChanges));
+            let posted =
+                runtime::spinning(&runtime, "Posting", inbox.send_with(&row.reference, verdict))?;
+            output::text(findings::describe_sent(&posted, verdict))
         }
     }
+}
+
+/// Says what came of it.
+pub(in crate::cli) fn edit_draft(
+    inbox: &Inbox,
+    reference: &Reference,
+) -> Result<String, inbox::Error> {
+    let edit = inbox.begin_edit(reference)?;
+    let closed = editor::open(&edit.file, &Environment::of_process());
+    Ok(match inbox.finish_edit(&edit, closed)? {
+        Some(left) => format!("The draft now has {}.\n", counted(left, "finding")),
+        None => "The draft is unchanged.\n".to_owned(),
+    })
+}
+
+pub(in crate::cli) fn describe(entry: &Entry) -> String {
+    let until = entry.snoozed_until.map(|until| format!(" until {until:.0}")).unwrap_or_default();
+    plain::line(&format!("{} is {}{until}.", entry.listing.reference, entry.status)) + "\n"
 }
 
 fn warn_if_stale(entry: &Entry) {

@@ -6,19 +6,22 @@ mod watch;
 
 use std::time::Duration;
 
+#[cfg(feature = "ui")]
+pub(super) use commands::{describe, edit_draft};
+
 use super::output::{self, Format};
 use super::{Failure, error, runtime, settings};
-use crate::forge::{Environment, Forge};
+use crate::forge::Environment;
 use crate::inbox::{Inbox, Scope};
 
-/// List the pull requests that wait for your review (GitHub only)
+/// List the pull requests that wait for your review, on GitHub or GitLab
 #[derive(clap::Args)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 #[command(
     args_conflicts_with_subcommands = true,
     after_help = "\
 A row that you skip stays skipped through pushes, and comes back when someone asks for you by name.
-When GitHub cannot be reached, it shows the stored rows and exits with 1.
+When the forge cannot be reached, it shows the stored rows and exits with 1.
 
 Examples:
   reviewthread inbox
@@ -28,7 +31,7 @@ pub(super) struct Arguments {
     #[command(subcommand)]
     command: Option<commands::Command>,
 
-    /// Also list the rows that are settled, sent or archived
+    /// Also list the rows that are settled, snoozed, sent or archived
     #[arg(long)]
     all: bool,
 
@@ -61,7 +64,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let mut inbox = Inbox::open(Environment::of_process())?;
+    let hint = arguments.command.iter().flat_map(commands::Command::references).next().cloned();
+    let mut inbox = Inbox::open_for(Environment::of_process(), &hint.unwrap_or_default())?;
     if let Some(command) = &arguments.command {
         return commands::run(command, &mut inbox);
     } else if arguments.watch {
@@ -81,12 +85,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
             "these are the stored rows of {account}, last polled {} ago",
             text::age(at)
         ));
-    }
-    match Forge::around(&Environment::of_process()) {
-        Forge::GitHub => {}
-        here => {
-            error::note(&format!("the inbox is for GitHub only, so nothing on {here} is listed"));
-        }
     }
     failure.map_or(Ok(()), |error| Err(error.into()))
 }

@@ -16,7 +16,8 @@ pub(super) fn render(view: &View, width: usize) -> String {
         _ => format!("{BOLD}{waiting} waiting for your review{BOLD:#}"),
     };
     if view.hidden > 0 {
-        last_line = format!("{last_line}; {} settled or archived, which --all lists", view.hidden);
+        last_line =
+            format!("{last_line}; {} settled, snoozed or archived, which --all lists", view.hidden);
     }
     view.rows.iter().map(|entry| row(entry, width)).collect::<String>() + &last_line + ".\n"
 }
@@ -27,7 +28,7 @@ fn row(entry: &Entry, width: usize) -> String {
         Status::Awaiting | Status::Running => AnsiColor::Yellow.on_default(),
         Status::Ready => AnsiColor::Green.on_default(),
         Status::Failed => AnsiColor::Red.on_default(),
-        Status::Reviewed | Status::Skipped | Status::Sent => DIM,
+        Status::Snoozed | Status::Reviewed | Status::Skipped | Status::Sent => DIM,
     };
     let when = entry.settled_at.map_or_else(
         || format!("waiting {}", age(listing.asked.at)),
@@ -38,14 +39,20 @@ fn row(entry: &Entry, width: usize) -> String {
         .checks
         .as_ref()
         .map_or_else(|| "no checks".to_owned(), |checks| format!("checks: {checks}"));
+    // GitLab lists neither.
+    let size = match (listing.files, &listing.checks) {
+        (0, None) => String::new(),
+        _ => format!(", +{} -{} in {files}, {checks}", listing.additions, listing.deletions),
+    };
     let is_stale =
         entry.needs_you() && entry.draft.as_ref().is_some_and(|commit| *commit != listing.head);
     let details = [
         (listing.title.clone(), Style::new()),
         (
             format!(
-                "by {}, +{} -{} in {files}, {checks}",
-                listing.author, listing.additions, listing.deletions
+                "{}by {}{size}",
+                if listing.is_draft { "a draft " } else { "" },
+                listing.author
             ),
             DIM,
         ),
@@ -73,9 +80,5 @@ fn row(entry: &Entry, width: usize) -> String {
 
 /// How long ago, in its largest unit.
 pub(super) fn age(at: Time) -> String {
-    let seconds = usize::try_from(Time::now().seconds_after(at)).unwrap_or_default();
-    let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    let (size, unit) =
-        units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1, "second"));
-    counted(seconds / size, unit)
+    Time::now().in_words_after(at)
 }

@@ -114,9 +114,17 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
             Watcher { arguments, environment, watch, is_fresh: true, warned: Vec::new() };
         while let Some(conversation) =
             signals.unless_stopped(poller.next(read)).await.transpose()?
-            && watcher.take_poll(conversation, &mut signals).await?.is_continue()
-            && !poller.is_over()
-        {}
+        {
+            if watcher.is_fresh && arguments.until.is_some() {
+                let options = watcher.watch.options_mut();
+                let own = options.config.clone();
+                options.config =
+                    arguments.reading.for_a_gate(own, &remote, &conversation.pull_request).await?;
+            }
+            if watcher.take_poll(conversation, &mut signals).await?.is_break() || poller.is_over() {
+                break;
+            }
+        }
         Ok::<(), Failure>(())
     })
 }

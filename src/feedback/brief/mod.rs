@@ -6,7 +6,7 @@ mod opening;
 
 use std::cmp::Reverse;
 
-use super::{Item, ItemKind, Report};
+use super::{Item, ItemKind, Report, Severity};
 use crate::plain;
 use entry::{Detail, Entry};
 
@@ -68,9 +68,13 @@ fn shorten(entries: &mut [Entry<'_>], room: usize) {
     let said = entries.partition_point(|entry| !entry.item.kind.is_said());
     let (first, end) = (said.min(FIRST_CHECKS), entries.len());
     // Many failed jobs mostly fail alike, but the first few say more than any finding.
+    let is_lesser =
+        |entry: &Entry<'_>| entry.item.unclear || entry.item.severity < Some(Severity::High);
+    let lesser = end - entries[said..].iter().rev().take_while(|it| is_lesser(it)).count();
     let steps = [
+        (lesser..end, Detail::Line),
         (first..said, Detail::Line),
-        (said..end, Detail::Line),
+        (said..lesser, Detail::Line),
         (first..end, Detail::Id),
         (0..first, Detail::Line),
         (0..first, Detail::Id),

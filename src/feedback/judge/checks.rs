@@ -10,6 +10,7 @@ use super::{echoes, team};
 use crate::feedback::{
     Blocker, Check, CheckState, Conversation, ItemId, ItemKind, Login, Policy, Proof,
 };
+use crate::redact::redact;
 use crate::triage::AuthorKind;
 
 /// What the rules for checks test.
@@ -21,7 +22,7 @@ pub(super) struct Facts {
 }
 
 /// Every workflow of a repository posts under this one login.
-pub(super) fn is_shared(login: &Login) -> bool {
+pub(in crate::feedback) fn is_shared(login: &Login) -> bool {
     login.as_str() == "github-actions"
 }
 
@@ -67,7 +68,7 @@ fn draft(check: &Check, cause: Option<&Check>, cast: &Cast<'_>) -> Draft {
     item.title = if check.summary.is_empty() {
         check.name.clone()
     } else {
-        format!("{}: {}", check.name, check.summary)
+        format!("{}: {}", check.name, redact(&check.summary))
     };
     (item.text, item.body, item.url) =
         (item.title.clone(), Some(item.title.clone()), check.url.clone());

@@ -14,8 +14,11 @@ const GOES_WITH_IT: &str = "ci check checks job jobs test tests build builds wor
 /// A job that does no work of its own ends within this time.
 const INSTANT_SECONDS: i64 = 10;
 
+/// One that takes longer does more than sum up, whatever it is called.
+const SUMMING_UP_SECONDS: i64 = 3 * 60;
+
 /// A failure cancels its siblings within this time. A later cancellation has another cause.
-const CANCELLING_SECONDS: i64 = 5 * 60;
+const CANCELLING_SECONDS: i64 = 2 * 60;
 
 /// A job is seen to have failed a little before it has cleaned up and ended.
 const CLEAN_UP_SECONDS: i64 = 60;
@@ -36,7 +39,8 @@ fn within<'a>(jobs: &[&'a Check]) -> Vec<(&'a ItemId, &'a Check)> {
     let is_a_summary = |job: &Check| {
         let is_instant =
             seconds(job.started_at, job.ended_at).is_some_and(|it| it <= INSTANT_SECONDS);
-        is_named_as_summary(&job.name)
+        (is_named_as_summary(&job.name)
+            && seconds(job.started_at, job.ended_at).is_none_or(|it| it <= SUMMING_UP_SECONDS))
             || (is_instant && job.started_at == last_start && waited_for_all(job, jobs))
     };
     let (summaries, mut workers): (Vec<&Check>, Vec<&Check>) =

@@ -23,9 +23,10 @@ mod team;
 mod thread;
 mod walk;
 
-use super::{Check, CheckState, Conversation, Item, ItemId, Options, Policy};
+use super::{Check, Conversation, Item, ItemId, Options, Policy};
 use cast::Cast;
 pub(super) use cast::in_time_order;
+pub(super) use checks::is_shared;
 use draft::Draft;
 
 pub(super) fn items(conversation: &Conversation, options: &Options) -> Vec<Item> {
@@ -56,11 +57,6 @@ pub(crate) fn checks_to_explain(conversation: &Conversation) -> Vec<&Check> {
     let causes = echoes::causes(conversation);
     let is_own = |check: &&Check| check.state.is_failing() && !causes.contains_key(&check.id);
     conversation.checks().filter(is_own).collect()
-}
-
-/// How many were cancelled by something other than a sibling's failure.
-pub(super) fn cancelled_checks(conversation: &Conversation) -> usize {
-    checks_to_explain(conversation).iter().filter(|it| it.state == CheckState::Cancelled).count()
 }
 
 /// The posts that were edited after an answer, and whose earlier versions would decide their verdict.

@@ -1,14 +1,15 @@
 //! Which bots are reviewing the last push, and which have said that they will not.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
 use super::wait::{Reason, Wait};
+use crate::feedback::judge;
 use crate::feedback::reading::{Doing, Reading, is_known_app, is_named_as_tool};
 use crate::feedback::{
-    Account, Author, Check, CheckState, Conversation, Login, Options, Post, ReviewState, Signal,
-    Time,
+    Account, Author, Check, CheckState, Conversation, ItemId, Login, Options, Post, ReviewState,
+    Signal, Time,
 };
 
 /// A bot that has been silent for this long is not coming back.
@@ -52,9 +53,13 @@ impl Activity {
         let mut scene = Scene { conversation, options, now, last_words: Vec::new() };
         scene.last_words = scene.find_last_words();
         let (mut reviewing, mut skipped) = (Vec::new(), Vec::new());
-        for post in
-            scene.last_words.iter().filter(|post| scene.is_since_the_push(post.changed_at()))
-        {
+        let openers: HashSet<&ItemId> =
+            conversation.threads.iter().filter_map(|it| Some(&it.comments.first()?.id)).collect();
+        // A finding may say that the code is processing something.
+        let may_tell = |post: &&&Post| {
+            scene.is_since_the_push(post.changed_at()) && !openers.contains(&post.id)
+        };
+        for post in scene.last_words.iter().filter(may_tell) {
             let (name, url) = (post.author.login.clone(), post.url.clone());
             match Reading::new(&post.body, true).doing() {
                 Some(Doing::Work(words)) => {
@@ -80,7 +85,7 @@ impl Activity {
 }
 
 impl<'a> Scene<'a> {
-    /// A stranger's account is none, whatever its name: it could hold up a watch.
+    /// A stranger could take a bot's name to hold up a watch, so the name alone is not enough.
     fn is_bot(&self, who: &Author) -> bool {
         who.account == Account::App
             || self.options.config.names_bot(&who.login)
@@ -95,15 +100,18 @@ impl<'a> Scene<'a> {
             review.state != ReviewState::Commented || !review.post.body.trim().is_empty()
         });
         let posts = openers.chain(reviews.map(|review| &review.post)).chain(&conversation.comments);
-        let mut last: HashMap<&Login, &Post> = HashMap::new();
+        let mut last: HashMap<(&Login, Option<&ItemId>), &Post> = HashMap::new();
         for post in posts.filter(|post| !post.pending && self.is_bot(&post.author)) {
-            let kept = last.entry(&post.author.login).or_insert(post);
+            // Every workflow posts under one login, and one's comment does not end another's review.
+            let is_shared = judge::is_shared(&post.author.login) && self.is_live(post.changed_at());
+            let kept =
+                last.entry((&post.author.login, is_shared.then_some(&post.id))).or_insert(post);
             if post.changed_at() >= kept.changed_at() {
                 *kept = post;
             }
         }
         let mut last: Vec<&Post> = last.into_values().collect();
-        last.sort_by_key(|post| post.author.login.as_str());
+        last.sort_by_key(|post| (post.author.login.as_str(), &post.id));
         last
     }
 

@@ -9,9 +9,16 @@ pub use bots::SkippedPush;
 pub use status::Status;
 pub use wait::{Reason, Wait};
 
+use std::collections::HashSet;
+
 use super::{
-    Blocker, Conversation, Item, ItemKind, Options, Policy, PullRequestState, Rule, Time, judge,
+    Blocker, Check, CheckState, Conversation, Item, ItemId, Options, Policy, PullRequestState,
+    Time, judge,
 };
+use crate::plain;
+
+/// Of a check or a reviewer, within one line.
+pub(super) const MAX_NAME_CHARS: usize = 40;
 
 pub(super) struct Readiness {
     pub(super) status: Status,
@@ -46,25 +53,33 @@ pub(super) fn assess(
 
 /// A conflict and a cancelled check are read from the snapshot, as `pinned` has no items for them.
 fn owed(conversation: &Conversation, items: &[Item], policy: Policy) -> Vec<String> {
-    let count = |holds: fn(&Item) -> bool| {
-        items.iter().filter(|item| item.is_actionable() && holds(item)).count()
+    let actionable = || items.iter().filter(|item| item.is_actionable());
+    let listed: HashSet<&ItemId> = actionable().map(|item| &item.id).collect();
+    let mut failing: Vec<&Check> =
+        conversation.checks().filter(|it| listed.contains(&it.id)).collect();
+    if policy == Policy::Pinned {
+        let causes = judge::checks_to_explain(conversation);
+        failing.extend(causes.into_iter().filter(|it| it.state == CheckState::Cancelled));
+    }
+    let checks =
+        |state, ending| match failing.iter().filter(|it| it.state == state).collect::<Vec<_>>()[..]
+        {
+            [] => None,
+            [only] => Some(format!("{} {ending}", plain::shorten(&only.name, MAX_NAME_CHARS))),
+            ref many => Some(format!("{} checks {ending}", many.len())),
+        };
+    let said = |is_unclear, noun| {
+        let count = actionable().filter(|it| it.kind.is_said() && it.unclear == is_unclear).count();
+        (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
     };
-    let cancelled = match policy {
-        Policy::Pinned => judge::cancelled_checks(conversation),
-        _ => count(|item| item.rule == Rule::CheckCancelled),
-    };
-    let has = |blocker| usize::from(conversation.merging.has(blocker));
-    let failed = count(|item| item.kind == ItemKind::Check && item.rule != Rule::CheckCancelled);
-    [
-        (has(&Blocker::Conflict), "a merge conflict", ""),
-        (has(&Blocker::Behind), "behind its base", ""),
-        (failed, "1 failed check", "failed checks"),
-        (cancelled, "1 cancelled check", "cancelled checks"),
-        (count(|item| item.kind.is_said() && !item.unclear), "1 request", "requests"),
-        (count(|item| item.unclear), "1 unclear item", "unclear items"),
-    ]
-    .into_iter()
-    .filter(|(count, ..)| *count > 0)
-    .map(|(count, one, many)| if count == 1 { one.to_owned() } else { format!("{count} {many}") })
-    .collect()
+    let state = |blocker, words: &str| conversation.merging.has(blocker).then(|| words.to_owned());
+    let all = [
+        state(&Blocker::Conflict, "merge conflict"),
+        state(&Blocker::Behind, "behind its base"),
+        checks(CheckState::Failed, "failed"),
+        checks(CheckState::Cancelled, "cancelled"),
+        said(false, "request"),
+        said(true, "unclear item"),
+    ];
+    all.into_iter().flatten().collect()
 }

@@ -47,7 +47,8 @@ fn for_check(check: &Check) -> Option<Wait> {
     )
 }
 
-/// Just after a push, checks may be yet to start. Later, one that waits for a person starts none.
+/// Just after a push, checks may be yet to start. Later, a missing check is no sign of a machine at work
+/// if the pull request is a draft, or a workflow awaits approval.
 fn allow_for_a_push(conversation: &Conversation, now: Option<Time>, waits: &mut Vec<Wait>) {
     let merging = &conversation.merging;
     let is_recent =

@@ -18,14 +18,14 @@ forms! { [vocabulary]
     NOTICE = "(reached | exceeded | hit | used | over) .. ALLOWANCE | ALLOWANCE [is | was | has been | have been] (reached | exceeded | hit | used | exhausted) | rate limited | out of credits | add credits
         | (trial | subscription) [has] (ended | expired) | upgrade (your | to) | review [was | is | has] (skipped | failed | paused | triggered | cancelled | canceled | timed out)
         | (review | reviews) [are] (paused | disabled) | (skipped | skipping) [the | this] review | encountered an [unexpected] error | an [unexpected] error [has] occurred | something went wrong | internal error
-        | (unable | not able | failed) to (review | generate | process | analyze | analyse | complete | start) | could not (review | complete | run) | no [paid] seat";
+        | (unable | not able | failed) to (review | generate | process | analyze | analyse | complete | start) | could not (review | complete | run) | no [paid] seat | too many files";
     /// A review of a rate limiter has the same words as a notice, but not these.
-    ABOUT_ITSELF = "you | your | i | we | our | review | reviews | reviewing | plan | credits | trial | error | wrong | seat";
+    ABOUT_ITSELF = "you | your | i | we | our | review | reviews | reviewing | plan | credits | trial | error | wrong | seat | could not run";
     REMEDY = "limit | limits | wait | retry | try | upgrade | logs | support | admin | admins | settings | configuration | files | provider | timeout | minutes";
-    pub(super) TAKES_TIME = "^ [this | it | that] (may | might | can | could | will | should | usually) (take | takes) .. (minute | minutes | moment | while | seconds | time) | ^ (hang | sit) tight | ^ [please] stand by";
+    pub(super) TAKES_TIME = "^ [this | it | that] (may | might | can | could | will | should | usually) (take | takes) .. (minute | minutes | moment | while | seconds | time) | ^ (hang | sit) tight | ^ [please] stand by | ^ i will .. get back to you";
     pub(super) AT_WORK = "^ [_] [_] [_] (is | am) [now | currently | still | busy] (working | reviewing | analyzing | analysing | thinking | processing) ($ | on | this | the | your | it)
-        | ^ [pr | code] (review | analysis) [is] (in progress | started | underway) | ^ currently (processing | reviewing | analyzing | analysing) | ^ (working | reviewing | analyzing | analysing) [_] [_] [_] '…'
-        | ^ (reviewing | analyzing | analysing) [the | this] (pr | pull request | changes) $ | ^ _ [_] started (work | reviewing | working)";
+        | ^ [your | the] [pr | code] (review | analysis) [is] (in progress | started | underway | queued) | ^ starting [the | a | my | code] review | ^ on it $ | ^ currently (processing | reviewing | analyzing | analysing) | ^ (working | reviewing | analyzing | analysing) [_] [_] [_] '…'
+        | ^ (reviewing | analyzing | analysing) [the | this | your] (pr | pull request | changes | code) ($ | ',' (hang | sit | please)) | ^ _ [_] started (work | reviewing | working)";
 
     /// What a change is said to do when it is only being described.
     TELLS = "MENDS | add | adds | introduce | introduces | update | updates | include | includes | implement | implements | refactor | refactors | move | moves | rename | renames

@@ -10,7 +10,7 @@ const OPENING_BLOCKS: usize = 3;
 
 forms! { []
     /// A notice that takes an order, where the others give up.
-    ACCEPTS = "review [is | was | has been] (triggered | queued)";
+    ACCEPTS = "review [is | was | has been] triggered";
 }
 
 /// What a bot says that it is doing, with its words in quotes.
@@ -38,14 +38,14 @@ impl Reading {
                 ["please", "can", "could", "you", "full", "incremental"].contains(word)
             };
             let words = line.split([' ', ',', ':', '.', '?', '!']).filter(|word| !word.is_empty());
-            let mut words = words.filter(|word| !is_filler(word));
-            match (words.next()?, words.next()?) {
-                ("bugbot" | "@bugbot", "run") | ("cursor", "review") => Some("cursor".into()),
-                (handle, "review" | "re-review") => {
+            let words: Vec<&str> = words.filter(|word| !is_filler(word)).collect();
+            words.windows(2).find_map(|pair| match *pair {
+                ["bugbot" | "@bugbot", "run"] | ["cursor", "review"] => Some("cursor".into()),
+                [handle, "review" | "re-review"] => {
                     handle.strip_prefix(['@', '/']).map(Login::from)
                 }
                 _ => None,
-            }
+            })
         })
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::message::{Message, Step};
 use super::naming::link;
 use crate::feedback::signing::Signature;
-use crate::feedback::{Conversation, Item, ItemId, Report, Seen};
+use crate::feedback::{Conversation, Item, ItemId, Report, Rule, Seen};
 use crate::followup::error::Kind;
 use crate::followup::{Delivery, MAX_BODY_CHARS};
 use crate::forge::{Status, Target};
@@ -18,8 +18,10 @@ pub(super) fn plan(
     conversation: &Conversation,
 ) -> Result<Step, Kind> {
     let all = || reports.into_iter().flat_map(|report| &report.items);
-    let unclear: HashSet<&ItemId> =
-        all().filter(|item| item.unclear || !item.is_actionable()).map(|item| &item.id).collect();
+    let unclear: HashSet<&ItemId> = all()
+        .filter(|item| item.unclear || matches!(item.rule, Rule::Seen | Rule::Repeat))
+        .map(|item| &item.id)
+        .collect();
     for item in items {
         if !unclear.contains(&item.id) {
             return Err(Kind::NotUnclear(item.id.clone()));

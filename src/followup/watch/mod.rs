@@ -11,8 +11,8 @@ pub use event::{Dispatch, Escalation, EscalationReason, Event, Held};
 pub(crate) use memory::Memory;
 
 use crate::feedback::{
-    self, Blocker, Conversation, Item, ItemId, Login, Options, PullRequestState, Reason, Report,
-    Seen, Status, Time,
+    self, Conversation, Item, ItemId, Login, Options, PullRequestState, Reason, Report, Seen,
+    Status, Time,
 };
 use rounds::{Rounds, Turn};
 use trust::Strangers;
@@ -90,6 +90,10 @@ impl Watch {
         Self { ends_at_ready: true, ..self }
     }
 
+    pub(crate) fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
     /// How many items the last poll passed over, as they wait for a person.
     pub(crate) fn parked(&self) -> usize {
         self.parked
@@ -116,9 +120,8 @@ impl Watch {
         }
         let (trusted, held) = self.screen(conversation, full);
         let mut events = Vec::from_iter(held.map(Event::Held));
-        // One push should answer a whole review, and no round should be about the commit before.
-        let must_wait = trusted.waiting_on.iter().any(|wait| wait.reason == Reason::BotReviewing)
-            || conversation.merging.has(&Blocker::UnseenPush);
+        // One push should answer a whole review.
+        let must_wait = trusted.waiting_on.iter().any(|wait| wait.reason == Reason::BotReviewing);
         let was_waiting = std::mem::replace(&mut self.rounds.is_waiting, must_wait);
         if !must_wait {
             self.rounds.begin_poll(conversation, &trusted.items);

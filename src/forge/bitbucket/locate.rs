@@ -1,9 +1,7 @@
 //! Completes a reference from Pipelines' variables and the checkout.
 
 use serde::Deserialize;
-use tokio::sync::OnceCell;
 
-use super::endpoint::EMAIL;
 use super::wire::{Page, Side};
 use super::{Endpoint, FULL_PAGE, PullRequest, in_repository};
 use crate::forge::checkout::Checkout;
@@ -41,15 +39,7 @@ pub(in crate::forge) async fn locate(
             checkout.repositories().chain([first]).map(Repository::to_string).collect();
         branch.search(&bases, |base, name| search(&service, base, name, &ours)).await?
     };
-    Ok(PullRequest {
-        service,
-        repository,
-        number,
-        own_build: environment.get("BITBUCKET_BUILD_NUMBER").and_then(|it| it.parse().ok()),
-        signs_in_by_email: environment.get(EMAIL).is_some(),
-        viewer: OnceCell::new(),
-        is_private: OnceCell::new(),
-    })
+    Ok(PullRequest::new(service, repository, number, environment))
 }
 
 fn in_pipeline(environment: &Environment) -> Result<Option<Repository>, Error> {

@@ -9,6 +9,7 @@ use crate::feedback::{Account, Blocker, Check, CheckState, Conversation, Signal,
 use crate::forge::Error;
 use crate::forge::service::if_allowed;
 
+const GIT: &str = "git_mergeability_check";
 const WARNING: &str = "the merge checks could not be read, so it is never called ready";
 
 #[derive(Deserialize)]
@@ -103,7 +104,16 @@ impl PullRequest {
             Err(error) if error.is_transient() && !error.is_crash() => return Err(error),
             Err(error) => conversation.lacks_merge_facts(format!("{WARNING}: {error}")),
             Ok(list) => {
+                // Only this one proves that there is no conflict. A queued pull request has none.
                 conversation.merging.complete = true;
+                if !list
+                    .iter()
+                    .any(|it| (it.kind == GIT && it.status != "SKIPPED") || it.queued == Some(true))
+                {
+                    conversation.lacks_merge_facts(format!(
+                        "{WARNING}: none says whether it has conflicts"
+                    ));
+                }
                 return Ok(list);
             }
         }
@@ -124,12 +134,12 @@ impl MergeCheck {
     }
 
     fn meaning(&self) -> Option<Meaning> {
-        let is_git = self.kind == "git_mergeability_check";
+        let is_git = self.kind == GIT;
         let blocker = match (self.status.as_str(), self.name()) {
             // It is about whoever asks.
             _ if self.kind == "current_user_permission_check" => return None,
             _ if self.queued == Some(true) => Blocker::Queued,
-            ("PASSED" | "SKIPPED", _) => return None,
+            ("PASSED" | "SKIPPED", _) if self.blocking != Some(true) => return None,
             ("FAILED" | "PENDING" | "UNKNOWN", _) if self.blocking == Some(false) && !is_git => {
                 return None;
             }

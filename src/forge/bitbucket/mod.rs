@@ -8,6 +8,7 @@ mod jobs;
 mod locate;
 mod merging;
 mod people;
+mod viewer;
 mod wire;
 mod write;
 
@@ -17,9 +18,10 @@ use url::Url;
 
 pub(super) use endpoint::Endpoint;
 pub(super) use locate::locate;
+pub(super) use viewer::Viewer;
 
 use super::service::Service;
-use super::{Error, Repository};
+use super::{Environment, Error, Repository};
 
 /// The most that every list takes.
 const FULL_PAGE: (&str, &str) = ("pagelen", "50");
@@ -40,6 +42,23 @@ pub(super) struct PullRequest {
 }
 
 impl PullRequest {
+    fn new(
+        service: Service,
+        repository: Repository,
+        number: u32,
+        environment: &Environment,
+    ) -> Self {
+        Self {
+            service,
+            repository,
+            number,
+            own_build: environment.get("BITBUCKET_BUILD_NUMBER").and_then(|it| it.parse().ok()),
+            signs_in_by_email: environment.get(endpoint::EMAIL).is_some(),
+            viewer: OnceCell::new(),
+            is_private: OnceCell::new(),
+        }
+    }
+
     pub(super) fn name(&self) -> String {
         format!("the pull request {}#{}", self.repository, self.number)
     }

@@ -60,7 +60,7 @@ impl<'a> Hosts<'a> {
     }
 
     /// The name of the machine that answers when no reference names a host.
-    pub(super) fn default_server(&self) -> Result<String, Error> {
+    pub(in crate::forge) fn default_server(&self) -> Result<String, Error> {
         Ok(self.route(&self.default_host())?.0.host_str().unwrap_or_default().to_owned())
     }
 

@@ -3,30 +3,28 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::PullRequest;
-use super::graphql::Data;
+use super::graphql::{Api, Data};
 use super::head::{Head, HeadCommits};
 use super::merging::Facts;
 use super::pages::Pages;
 use super::wire::{self, Actor, InRepository, Page};
+use super::{PullRequest, versions};
 use crate::feedback::{self, Conversation, ItemId, Login, Unread};
 use crate::forge::error::Kind;
 use crate::forge::{Error, discussions::once_each};
 
-const CONVERSATION: &str = concat!(
-    include_str!("queries/conversation.graphql"),
-    include_str!("queries/fragments.graphql")
-);
+pub(super) const CONVERSATION: &str = include_str!("queries/conversation.graphql");
+pub(super) const FRAGMENTS: &str = include_str!("queries/fragments.graphql");
 const MERGING: &str = include_str!("queries/merging.graphql");
 const NO_MERGING: &str = "fragment Merging on PullRequest { id }";
 const REPLIES: &str =
     concat!(include_str!("queries/replies.graphql"), include_str!("queries/fragments.graphql"));
 
 const CHECKS: &str = "head";
-const TEAM_NAME: &str = "combinedSlug";
+pub(super) const TEAM_NAME: &str = "combinedSlug";
 
 /// The fields without which the feedback can still be sorted.
-const OPTIONAL: [&str; 12] = [
+pub(super) const OPTIONAL: [&str; 12] = [
     CHECKS,
     TEAM_NAME,
     "fragment Merging",
@@ -48,7 +46,7 @@ const CHECKS_WARNING: &str = "the token may not read all checks, so a failing on
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Repository {
+pub(super) struct Repository {
     name_with_owner: String,
     pull_request: Option<Slice>,
 }
@@ -73,16 +71,45 @@ struct Slice {
     facts: Facts,
 }
 
+/// One page, and the optional fields that were refused.
+pub(super) struct Answered {
+    name_with_owner: String,
+    slice: Slice,
+    refused: Vec<&'static str>,
+}
+
+impl Answered {
+    pub(super) fn new(repository: Repository, refused: Vec<&'static str>) -> Option<Self> {
+        Some(Self {
+            name_with_owner: repository.name_with_owner,
+            slice: repository.pull_request?,
+            refused,
+        })
+    }
+}
+
+/// The fragment `Merging`, with no more in it than the token is known to allow.
+pub(super) fn merging(api: &Api) -> String {
+    if api.hides_teams() { MERGING.replace(TEAM_NAME, "__typename") } else { MERGING.to_owned() }
+}
+
 impl PullRequest {
     pub(in crate::forge) fn name(&self) -> String {
         format!("the pull request {}#{}", self.repository, self.number)
     }
 
     pub(in crate::forge) async fn conversation(&self) -> Result<Conversation, Error> {
+        self.api.restore_page_size();
+        let mut conversation = self.gather(None).await?;
+        versions::add(&self.api, vec![&mut conversation]).await;
+        Ok(conversation)
+    }
+
+    /// All but the earlier versions of its posts. `first` is its first page, if a batch has read that.
+    pub(super) async fn gather(&self, mut first: Option<Answered>) -> Result<Conversation, Error> {
         let (mut threads, mut reviews, mut comments) = (Pages::new(), Pages::new(), Pages::new());
         let (mut conversation, mut head, mut lacks_rules) =
             (Conversation::default(), Head::new(), false);
-        self.api.restore_page_size();
         while threads.has_more || reviews.has_more || comments.has_more || head.has_more() {
             let variables = json!({
                 "owner": self.repository.owner, "name": self.repository.name, "number": self.number,
@@ -92,8 +119,10 @@ impl PullRequest {
                 "checks": head.runs.has_more, "checksAfter": head.runs.after,
                 "suites": head.suites.has_more, "suitesAfter": head.suites.after,
             });
-            let (name_with_owner, slice, refused) =
-                self.page(&variables, head.facts.is_none()).await?;
+            let Answered { name_with_owner, slice, refused } = match first.take() {
+                Some(first) => first,
+                None => self.page(&variables, head.facts.is_none()).await?,
+            };
             threads.add(slice.review_threads)?;
             reviews.add(slice.reviews)?;
             comments.add(slice.comments)?;
@@ -140,34 +169,31 @@ impl PullRequest {
             conversation.lacks_merge_facts(RULES_WARNING);
         }
         self.confirm_markers(&mut conversation).await?;
-        self.add_versions(&mut conversation).await;
         Ok(conversation)
     }
 
-    /// With the repository's name, and the fields that were refused. Some refusals leave no answer at
-    /// all, so it then asks for less.
-    async fn page(
-        &self,
-        variables: &Value,
-        with_merging: bool,
-    ) -> Result<(String, Slice, Vec<&'static str>), Error> {
-        let without_teams = MERGING.replace(TEAM_NAME, "__typename");
-        let fragments = [MERGING, &without_teams].into_iter().filter(|_| with_merging);
-        let mut refused = Vec::new();
-        for fragment in fragments.chain([NO_MERGING]) {
-            let document = [CONVERSATION, fragment].concat();
+    /// Some refusals leave no answer at all, so it then asks for less.
+    async fn page(&self, variables: &Value, with_merging: bool) -> Result<Answered, Error> {
+        let (mut fragment, mut refused) =
+            (if with_merging { merging(&self.api) } else { NO_MERGING.into() }, Vec::new());
+        loop {
+            let document = [CONVERSATION, FRAGMENTS, &fragment].concat();
             let data: Data<Option<InRepository<Repository>>> =
                 self.api.query_allowing(&OPTIONAL, &document, variables, &self.name()).await?;
             refused.extend(&data.refused);
-            match data.value.map(|answer| answer.repository) {
-                Some(Repository { name_with_owner, pull_request: Some(slice) }) => {
-                    return Ok((name_with_owner, slice, refused));
-                }
-                _ if data.refused.is_empty() => break,
-                _ => {}
+            if let Some(answered) =
+                data.value.and_then(|it| Answered::new(it.repository, refused.clone()))
+            {
+                return Ok(answered);
+            } else if data.refused.contains(&TEAM_NAME) && fragment.contains(TEAM_NAME) {
+                self.api.note_that_teams_are_hidden();
+                fragment = merging(&self.api);
+            } else if !data.refused.is_empty() && fragment != NO_MERGING {
+                fragment = NO_MERGING.into();
+            } else {
+                return Err(Kind::Unreadable("it holds no pull request".into()).into());
             }
         }
-        Err(Kind::Unreadable("it holds no pull request".into()).into())
     }
 
     async fn finish_thread(

@@ -1,6 +1,7 @@
 //! Sends a GraphQL document, and reads the many ways in which GitHub says no.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
 use reqwest::Method;
 use serde::Deserialize;
@@ -23,6 +24,8 @@ pub(super) struct Api {
     pub(super) service: Service,
     /// Halved after each time-out.
     page_size: AtomicU8,
+    /// The token lacks `read:org`, without which asking for a team's name fails a whole query.
+    hides_teams: AtomicBool,
 }
 
 pub(super) struct Data<T> {
@@ -32,10 +35,15 @@ pub(super) struct Data<T> {
 }
 
 #[derive(Deserialize)]
-struct Envelope<'a> {
-    #[serde(borrow)]
-    data: Option<&'a RawValue>,
+struct Envelope {
+    data: Option<Box<RawValue>>,
     errors: Option<Vec<Problem>>,
+}
+
+struct Reply {
+    answer: Answer,
+    data: Option<Box<RawValue>>,
+    problems: Vec<Problem>,
 }
 
 #[derive(Deserialize)]
@@ -81,7 +89,7 @@ impl Problem {
 impl Api {
     pub(super) fn new(access: Access) -> Result<Self, Error> {
         let service = Service::new(Forge::GitHub, access.endpoint, access.token, Scheme::Bearer)?;
-        Ok(Self { service, page_size: MAX_PAGE.into() })
+        Ok(Self { service, page_size: MAX_PAGE.into(), hides_teams: false.into() })
     }
 
     /// One bad minute must not make every later poll take many requests.
@@ -129,32 +137,86 @@ impl Api {
         variables: &Value,
         what: &str,
     ) -> Result<Data<T>, Error> {
+        let reply = self.exchange(document, variables).await?;
+        self.read(&reply, reply.data.as_deref(), reply.problems.iter(), optional, what)
+    }
+
+    /// Reads a document whose fields have these `aliases`, so that a fault in one spoils no other: that
+    /// one is `None`. It retries, but not after a time-out, which calls for fewer fields.
+    pub(super) async fn query_each<T: DeserializeOwned>(
+        &self,
+        optional: &[&'static str],
+        document: &str,
+        aliases: &[String],
+    ) -> Result<Vec<Option<Data<Option<T>>>>, Error> {
+        let mut pause_after = http::pauses();
+        let unless_timed_out =
+            |error: &Error| pause_after(error).filter(|_| error.nature() != Nature::TimeOut);
+        http::retrying_with(unless_timed_out, || async {
+            let reply = self.exchange(document, &json!({"size": MAX_PAGE})).await?;
+            let alias_of = |problem: &Problem| {
+                aliases.iter().find(|&alias| {
+                    problem.path.iter().flatten().next().is_some_and(|it| it == alias)
+                })
+            };
+            let of_all = reply.problems.iter().filter(|problem| alias_of(problem).is_none());
+            let whole: Data<Option<HashMap<String, Box<RawValue>>>> =
+                self.read(&reply, reply.data.as_deref(), of_all, optional, "a pull request")?;
+            let each = |alias: &String| {
+                let own = reply
+                    .problems
+                    .iter()
+                    .filter(|problem| alias_of(problem).is_none_or(|it| it == alias));
+                let data = whole.value.as_ref().and_then(|fields| fields.get(alias));
+                self.read(&reply, data.map(AsRef::as_ref), own, optional, "").ok()
+            };
+            Ok(aliases.iter().map(each).collect())
+        })
+        .await
+    }
+
+    async fn exchange(&self, document: &str, variables: &Value) -> Result<Reply, Error> {
         let request = self.service.request(Method::POST, &self.service.base);
         let answer = self
             .service
             .exchange(request.json(&json!({"query": document, "variables": variables})))
             .await?;
-        let body = mend_lone_surrogates(&answer.body);
-        let envelope = serde_json::from_str::<Envelope<'_>>(&body);
         if !answer.status.is_success() {
             return Err(self.service.refusal(&answer));
         }
-        let envelope = envelope.map_err(|cause| {
-            // GitHub can also cut an answer short when it runs out of time.
-            if cause.is_eof() {
-                self.timed_out("its answer was cut off")
-            } else {
-                self.service.unreadable(&cause)
+        match serde_json::from_str(&mend_lone_surrogates(&answer.body)) {
+            Ok(Envelope { data, errors }) => {
+                Ok(Reply { answer, data, problems: errors.unwrap_or_default() })
             }
-        })?;
-        let mut refused = Vec::new();
-        for problem in envelope.errors.iter().flatten().filter(|it| !it.leaves_the_rest_whole()) {
-            let field = optional.iter().copied().find(|field| problem.refuses(field));
-            refused.push(field.ok_or_else(|| self.failure(problem, &answer, what))?);
+            // GitHub can also cut an answer short when it runs out of time.
+            Err(cause) if cause.is_eof() => Err(self.timed_out("its answer was cut off")),
+            Err(cause) => Err(self.service.unreadable(&cause)),
         }
-        let value = serde_json::from_str(envelope.data.map_or("null", RawValue::get))
-            .map_err(|cause| self.service.unreadable(&cause))?;
-        Ok(Data { value, refused })
+    }
+
+    fn read<'a, T: DeserializeOwned>(
+        &self,
+        reply: &Reply,
+        data: Option<&RawValue>,
+        problems: impl Iterator<Item = &'a Problem>,
+        optional: &[&'static str],
+        what: &str,
+    ) -> Result<Data<T>, Error> {
+        let mut refused = Vec::new();
+        for problem in problems.filter(|it| !it.leaves_the_rest_whole()) {
+            let field = optional.iter().copied().find(|field| problem.refuses(field));
+            refused.push(field.ok_or_else(|| self.failure(problem, &reply.answer, what))?);
+        }
+        let value = serde_json::from_str(data.map_or("null", RawValue::get));
+        Ok(Data { value: value.map_err(|cause| self.service.unreadable(&cause))?, refused })
+    }
+
+    pub(super) fn note_that_teams_are_hidden(&self) {
+        self.hides_teams.store(true, Relaxed);
+    }
+
+    pub(super) fn hides_teams(&self) -> bool {
+        self.hides_teams.load(Relaxed)
     }
 
     /// REST is on the same host as GraphQL, so the token goes nowhere new.

@@ -9,6 +9,8 @@ use super::wire::{Gappy, Nodes};
 use crate::feedback::{Blocker, Conversation, Time, Unread};
 use crate::forge::Error;
 
+const NEW_COMMIT_SECONDS: i64 = 3_600;
+
 pub(super) type HeadCommits = Nodes<Option<HeadCommit>>;
 
 #[derive(Deserialize)]
@@ -77,7 +79,13 @@ impl Head {
         let facts = self.facts.unwrap_or_default();
         // No field says when a commit was pushed, but a push is what makes its first suite.
         let first_suite = self.suites.items.iter().map(|suite| suite.created_at).min();
-        let unexplained_update = conversation.unless_a_post(facts.updated_at);
+        // A reply often follows a push, and would hide it.
+        let is_new = facts
+            .updated_at
+            .zip(self.committed_at)
+            .is_some_and(|(updated, at)| updated.seconds_after(at) < NEW_COMMIT_SECONDS);
+        let unexplained_update =
+            if is_new { facts.updated_at } else { conversation.unless_a_post(facts.updated_at) };
         let touched_at = facts.created_at.max(first_suite.or(unexplained_update));
         let (mut merging, mut required) = facts.read(conversation.is_open());
         (merging.pushed_at, merging.touched_at) = (self.committed_at, touched_at);

@@ -1,11 +1,13 @@
 //! GitHub, through its GraphQL API: REST does not say whether a thread is resolved.
 
 mod access;
+mod batch;
 mod checks;
 mod commits;
 mod fetch;
 mod graphql;
 mod head;
+mod involved;
 mod jobs;
 mod locate;
 mod merging;
@@ -20,15 +22,17 @@ mod write;
 
 pub(super) use access::Hosts;
 pub(super) use locate::locate;
-pub(crate) use queue::{BATCH, Queue, Whereabouts};
+pub(super) use queue::Viewer;
 pub use saved::SavedFiles;
+
+use std::sync::Arc;
 
 use super::service::Service;
 use super::{Environment, Repository};
 
 #[derive(Debug)]
 pub(super) struct PullRequest {
-    api: graphql::Api,
+    api: Arc<graphql::Api>,
     repository: Repository,
     pub(super) number: u32,
     own_job: Option<checks::OwnJob>,
@@ -37,13 +41,19 @@ pub(super) struct PullRequest {
 
 impl PullRequest {
     fn new(
-        api: graphql::Api,
+        api: impl Into<Arc<graphql::Api>>,
         repository: Repository,
         number: u32,
         environment: &Environment,
     ) -> Self {
-        let own_job = checks::OwnJob::find(environment);
-        Self { api, repository, number, own_job, permissions: permission::Permissions::default() }
+        let own_job = checks::OwnJob::find(environment, &repository);
+        Self {
+            api: api.into(),
+            repository,
+            number,
+            own_job,
+            permissions: permission::Permissions::default(),
+        }
     }
 
     pub(super) fn service(&self) -> &Service {

@@ -1,6 +1,7 @@
 //! The viewer's review requests, across repositories.
 
-use secrecy::ExposeSecret;
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -11,26 +12,12 @@ use super::pages::Pages;
 use super::wire::{Actor, Nodes, Page, PageInfo};
 use crate::feedback::{ItemId, Login, Time};
 use crate::forge::error::Kind;
-use crate::forge::queue::Requested;
-use crate::forge::{Ask, Environment, Error, Forge, Listing, Standing};
+use crate::forge::queue::{Requested, Unseen};
+use crate::forge::service::Service;
+use crate::forge::{Ask, Error, Listing, Standing};
 
-/// The most ids that GitHub takes at once.
-pub(crate) const BATCH: usize = 100;
-
-/// The way to the account that a token belongs to.
-#[derive(Debug)]
-pub(crate) struct Queue(Api);
-
-/// The token may not read that pull request.
-pub(crate) struct Unseen;
-
-/// Where a queue is, which is known even with no token.
-pub(crate) struct Whereabouts {
-    pub(crate) host: String,
-    /// Tells one token from another, by the digest that was asked for.
-    pub(crate) fingerprint: Option<String>,
-    pub(crate) queue: Result<Queue, Error>,
-}
+#[derive(Clone, Debug)]
+pub(in crate::forge) struct Viewer(pub(super) Arc<Api>);
 
 #[derive(Deserialize)]
 struct Search {
@@ -55,6 +42,8 @@ struct Found {
     title: String,
     url: String,
     state: String,
+    #[serde(default)]
+    is_draft: bool,
     created_at: Time,
     author: Option<Actor>,
     additions: u64,
@@ -108,30 +97,16 @@ struct Timeline {
     asked: Page<Request>,
 }
 
-impl Queue {
-    pub(crate) fn locate(
-        environment: &Environment,
-        digest: fn(&[u8]) -> String,
-    ) -> Result<Whereabouts, Error> {
-        let hosts = Hosts::new(environment)?;
-        let access =
-            hosts.access(None).map_err(|error| match (&*error.0, Forge::around(environment)) {
-                (Kind::NoToken { .. }, forge) if forge != Forge::GitHub => {
-                    Kind::NoQueue(forge).into()
-                }
-                _ => error,
-            });
-        Ok(Whereabouts {
-            host: hosts.default_server()?,
-            fingerprint: access
-                .as_ref()
-                .ok()
-                .map(|access| digest(access.token.secret.expose_secret().as_bytes())),
-            queue: access.and_then(Api::new).map(Self),
-        })
+impl Viewer {
+    pub(in crate::forge) fn new(hosts: &Hosts<'_>) -> Result<Self, Error> {
+        Ok(Self(Arc::new(Api::new(hosts.access(None)?)?)))
     }
 
-    pub(crate) async fn requested(&self) -> Result<Requested, Error> {
+    pub(in crate::forge) fn service(&self) -> &Service {
+        &self.0.service
+    }
+
+    pub(in crate::forge) async fn requested(&self) -> Result<Requested, Error> {
         let (mut pages, mut viewer, mut total) = (Pages::new(), Login::ghost(), 0);
         self.0.restore_page_size();
         while pages.has_more {
@@ -168,8 +143,7 @@ impl Queue {
         Ok(Requested { viewer, listings, gap })
     }
 
-    /// For each of at most [`BATCH`] pull requests. `None` for one that cannot be seen.
-    pub(crate) async fn standings(
+    pub(in crate::forge) async fn standings(
         &self,
         ids: &[&ItemId],
         viewer: &Login,
@@ -184,9 +158,7 @@ impl Queue {
         Ok(nodes.into_iter().map(|node| node.map(standing)).collect())
     }
 
-    /// For each of at most [`BATCH`] pull requests, the last request that names the viewer. It looks
-    /// no further back than that pull request's time.
-    pub(crate) async fn last_asks(
+    pub(in crate::forge) async fn last_asks(
         &self,
         wanted: &[(&ItemId, Time)],
         viewer: &Login,
@@ -273,6 +245,7 @@ impl Found {
             checks: self.head["nodes"][0]["commit"]["statusCheckRollup"]["state"]
                 .as_str()
                 .map(str::to_ascii_lowercase),
+            is_draft: self.is_draft,
             id: self.id,
             title: self.title,
             url: self.url,

@@ -10,7 +10,7 @@ use super::PullRequest;
 use crate::feedback::Side;
 use crate::forge::error::Kind;
 use crate::forge::patch::{self, Fate};
-use crate::forge::{Changes, Error, InlineComment, Receipt, Revision};
+use crate::forge::{Changes, Error, InlineComment, Receipt, Revision, Verdict};
 
 const PAGE: usize = 100;
 const EMPTY_BLOB: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
@@ -109,6 +109,7 @@ impl PullRequest {
         commit: &str,
         body: &str,
         comments: &[InlineComment],
+        verdict: Option<Verdict>,
     ) -> Result<Receipt, Error> {
         let comment = |comment: &InlineComment| {
             let (first, last) = (*comment.lines.start(), *comment.lines.end());
@@ -121,8 +122,13 @@ impl PullRequest {
             json
         };
         let comments: Vec<Value> = comments.iter().map(comment).collect();
+        let event = match verdict {
+            None => "COMMENT",
+            Some(Verdict::Approve) => "APPROVE",
+            Some(Verdict::RequestChanges) => "REQUEST_CHANGES",
+        };
         let review =
-            json!({"commit_id": commit, "event": "COMMENT", "body": body, "comments": comments});
+            json!({"commit_id": commit, "event": event, "body": body, "comments": comments});
         let posted: Value = self
             .api
             .service

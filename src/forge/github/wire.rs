@@ -92,6 +92,12 @@ pub(super) struct Post {
     full_database_id: Option<String>,
     pull_request_review: Option<OwningReview>,
     diff_hunk: Option<String>,
+    commit: Option<Commit>,
+}
+
+#[derive(Deserialize)]
+struct Commit {
+    oid: String,
 }
 
 #[derive(Deserialize)]
@@ -169,8 +175,12 @@ impl From<Post> for feedback::Post {
 }
 
 impl From<Post> for feedback::Review {
-    fn from(post: Post) -> Self {
-        Self::new(review_state(post.state.as_deref().unwrap_or_default()), post.into())
+    fn from(mut post: Post) -> Self {
+        let commit = post.commit.take().map(|commit| commit.oid);
+        Self {
+            commit,
+            ..Self::new(review_state(post.state.as_deref().unwrap_or_default()), post.into())
+        }
     }
 }
 

@@ -37,8 +37,8 @@ impl PullRequest {
                 include_str!("queries/comment.graphql"),
                 id.as_ref().ok_or_else(|| Kind::NotFound(self.name()))?,
             ),
-            Target::Review { commit, comments } => {
-                return self.post_review(commit, body, comments).await;
+            Target::Review { commit, comments, verdict } => {
+                return self.post_review(commit, body, comments, *verdict).await;
             }
             Target::Members | Target::Line(_) => return Err(Kind::Unsupported.into()),
             Target::Comment(id) => (include_str!("queries/edit.graphql"), id),

@@ -2,7 +2,7 @@
 
 use super::wire::{Details, HeadPipeline, Job, Pipeline};
 use super::{FULL_PAGE, MergeRequest};
-use crate::feedback::{self, Account, Author, Check, CheckState, Conversation, Unread};
+use crate::feedback::{self, Account, Author, Check, CheckState, Conversation, Time, Unread};
 use crate::forge::Error;
 use crate::forge::service::if_allowed;
 
@@ -10,6 +10,9 @@ const JOBS_WARNING: &str =
     "the token may not read the pipeline's jobs, so a failed one may be missing";
 
 const MAX_PIPELINES: usize = 100;
+
+/// The note that tells of a push may come this long after its pipeline.
+const NOTE_LAG_SECONDS: i64 = 30;
 
 /// A pipeline that is yet to be read.
 struct Pending {
@@ -32,7 +35,10 @@ impl MergeRequest {
         };
         let status = details.detailed_merge_status.as_deref();
         let is_required = matches!(status, Some("ci_must_pass" | "ci_still_running"));
-        let current = latest.iter().filter(|pipeline| is_for_head(pipeline, details)).cloned();
+        let current = latest
+            .iter()
+            .filter(|pipeline| is_for_head(pipeline, details, conversation.merging.pushed_at))
+            .cloned();
         let mut pending: Vec<Pending> = current
             .map(|pipeline| Pending { pipeline, prefix: String::new(), is_required })
             .collect();
@@ -46,7 +52,9 @@ impl MergeRequest {
                 conversation.lacks(Unread::Checks, JOBS_WARNING);
             }
             let (mut jobs, bridges) = jobs.unwrap_or_default();
-            let own = jobs.extract_if(.., |job| self.own_job.as_ref() == Some(&job.name));
+            let may_be_ours = next.prefix.is_empty() || self.own_pipeline == Some(next.pipeline.id);
+            let own =
+                jobs.extract_if(.., |job| may_be_ours && self.own_job.as_ref() == Some(&job.name));
             let own: Vec<CheckState> = own.map(|job| job_state(&job)).collect();
             has_own_job |= own.contains(&CheckState::Running);
             conversation.add_checks(next.read(
@@ -89,8 +97,12 @@ impl Pending {
         pending: &mut Vec<Self>,
     ) -> Vec<Check> {
         let mut checks = Vec::new();
-        // One that is only `created` waits for an earlier stage, which speaks for it.
-        for job in jobs.into_iter().filter(|job| job.status != "created") {
+        // One that is only `created` waits for an earlier stage, which speaks for it unless that is left out.
+        let is_after_us = accounted.contains(&CheckState::Running);
+        for job in jobs
+            .into_iter()
+            .filter(|job| job.status != "created" || (is_after_us && !job.allow_failure))
+        {
             let known_as = Some(feedback::Job { id: job.id, project: project.map(str::to_owned) });
             checks.push(Check { job: known_as, ..self.check(job) });
         }
@@ -176,8 +188,12 @@ fn job_state(job: &Job) -> CheckState {
     }
 }
 
-/// A push may start no pipeline. One for merged results, or a merge train, runs on a commit of its own.
-fn is_for_head(pipeline: &Pipeline, details: &Details) -> bool {
+/// A push may start no pipeline. One for merged results, or a merge train, runs on a commit of its own, so
+/// only its time tells.
+fn is_for_head(pipeline: &Pipeline, details: &Details, pushed_at: Option<Time>) -> bool {
+    let times = pushed_at.zip(pipeline.created_at);
+    let is_older =
+        times.is_some_and(|(pushed, created)| pushed.seconds_after(created) > NOTE_LAG_SECONDS);
     pipeline.sha.as_ref().zip(details.sha.as_ref()).is_none_or(|(its, head)| its == head)
-        || pipeline.purpose().is_some_and(|purpose| purpose != "head")
+        || (pipeline.purpose().is_some_and(|purpose| purpose != "head") && !is_older)
 }

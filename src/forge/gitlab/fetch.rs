@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::wire::{self, Details, Discussion, Note, User};
+use super::wire::{self, Details, Discussion, Note, Reviewer, User};
 use super::{FULL_PAGE, MergeRequest, ask_viewer};
 use crate::feedback::{
     Account, Author, Conversation, Login, Post, PullRequest, PullRequestState, Review, ReviewState,
@@ -34,14 +34,6 @@ const REVIEWERS_WARNING: &str =
 struct Member {
     id: u64,
     access_level: u32,
-}
-
-#[derive(Deserialize)]
-struct Reviewer {
-    user: User,
-    state: String,
-    /// When they were asked.
-    created_at: Option<Time>,
 }
 
 #[derive(Deserialize)]
@@ -77,11 +69,9 @@ impl MergeRequest {
             or_note(self.members(ids).await, || conversation.doubts_members(MEMBERS_WARNING))?;
         conversation.reviews = self.verdicts(&events, &reviewers, &members);
         conversation.pull_request = self.describe(&details);
-        let has_own_job = self.add_checks(&details, &mut conversation).await?;
-        self.add_merging(&details, &events, has_own_job, &mut conversation).await?;
+        self.add_merging(&details, &events, &mut conversation).await?;
         let signal = |user, at| Signal::new(members.author(user), at);
-        let asked =
-            reviewers.iter().filter(|it| matches!(&*it.state, "unreviewed" | "review_started"));
+        let asked = reviewers.iter().filter(|it| it.is_asked());
         conversation.merging.requests = asked.map(|it| signal(&it.user, it.created_at)).collect();
         conversation.merging.eyes = eyes.iter().map(|it| signal(&it.user, it.created_at)).collect();
         let read = |discussion: &Discussion| discussions::Discussion {

@@ -1,7 +1,5 @@
 //! Completes a reference from the pipeline's variables and the checkout.
 
-use std::sync::OnceLock;
-
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 
@@ -59,15 +57,7 @@ pub(in crate::forge) async fn locate(
         let projects: Vec<&String> = projects.collect();
         branch.search(&projects, |project, name| search(&service, project, name, viewer)).await?
     };
-    Ok(MergeRequest {
-        service,
-        project,
-        number,
-        own_job: environment.get("CI_JOB_NAME").map(str::to_owned),
-        viewer,
-        page: OnceLock::new(),
-        current_path: OnceLock::new(),
-    })
+    Ok(MergeRequest::new(service, project, number, viewer.into_inner(), environment))
 }
 
 /// Strangers' forks have branches of the same name, so one from a fork must be the viewer's.

@@ -18,18 +18,18 @@ struct Approvals {
 }
 
 impl MergeRequest {
-    /// `events` are its system notes. `conversation` must already hold its checks.
+    /// Reads its checks too, as each explains the other. `events` are its system notes.
     pub(super) async fn add_merging(
         &self,
         details: &Details,
         events: &[&Note],
-        has_own_job: bool,
         conversation: &mut Conversation,
     ) -> Result<(), Error> {
         let pushed_at =
             events.iter().filter(|note| is_a_push(note)).map(|note| note.created_at).max();
         (conversation.merging.pushed_at, conversation.merging.touched_at) =
             (pushed_at, details.created_at);
+        let has_own_job = self.add_checks(details, conversation).await?;
         let Some(status) = details.detailed_merge_status.as_deref() else {
             conversation.lacks_merge_facts(STATUS_WARNING);
             return Ok(());

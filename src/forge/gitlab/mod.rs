@@ -7,6 +7,7 @@ mod jobs;
 mod locate;
 mod merging;
 mod servers;
+mod viewer;
 mod wire;
 mod write;
 
@@ -18,9 +19,10 @@ use url::Url;
 
 pub(super) use locate::locate;
 pub(super) use servers::Servers;
+pub(super) use viewer::Viewer;
 
-use super::Error;
 use super::service::Service;
+use super::{Environment, Error};
 use crate::http::Answer;
 
 const FULL_PAGE: (&str, &str) = ("per_page", "100");
@@ -33,6 +35,7 @@ pub(super) struct MergeRequest {
     pub(super) number: u32,
     /// The name of the job that this process runs in.
     own_job: Option<String>,
+    own_pipeline: Option<u64>,
     viewer: OnceCell<wire::User>,
     page: OnceLock<String>,
     /// A project that has moved is still read under its old path, but takes no writes there.
@@ -40,6 +43,25 @@ pub(super) struct MergeRequest {
 }
 
 impl MergeRequest {
+    fn new(
+        service: Service,
+        project: String,
+        number: u32,
+        viewer: Option<wire::User>,
+        environment: &Environment,
+    ) -> Self {
+        Self {
+            service,
+            project,
+            number,
+            own_job: environment.get("CI_JOB_NAME").map(str::to_owned),
+            own_pipeline: environment.get("CI_PIPELINE_ID").and_then(|id| id.parse().ok()),
+            viewer: OnceCell::new_with(viewer),
+            page: OnceLock::new(),
+            current_path: OnceLock::new(),
+        }
+    }
+
     pub(super) fn name(&self) -> String {
         let kind = if self.project.contains('/') { "" } else { "project " };
         format!("the merge request {kind}{}!{}", self.project, self.number)
@@ -75,10 +97,16 @@ impl MergeRequest {
     }
 
     async fn list<T: DeserializeOwned>(&self, url: Url) -> Result<Vec<T>, Error> {
-        self.service
-            .list(url, &self.name(), |page, answer, url| (page, next_page(answer, url)))
-            .await
+        list(&self.service, url, &self.name()).await
     }
+}
+
+async fn list<T: DeserializeOwned>(
+    service: &Service,
+    url: Url,
+    what: &str,
+) -> Result<Vec<T>, Error> {
+    service.list(url, what, |page, answer, url| (page, next_page(answer, url))).await
 }
 
 async fn ask_viewer(service: &Service) -> Result<wire::User, Error> {

@@ -32,6 +32,11 @@ impl<'a> Servers<'a> {
         *host == Host::gitlab() || self.root_of(Some(host)).is_some()
     }
 
+    /// The name of the one that answers when no reference names a host.
+    pub(in crate::forge) fn default_server(&self) -> String {
+        self.root_of(None).and_then(Host::of).map(|host| host.name).unwrap_or_default()
+    }
+
     fn root_of(&self, host: Option<&Host>) -> Option<&Url> {
         let Some(Host { name, .. }) = host else { return self.roots.first() };
         let exact =

@@ -6,6 +6,7 @@ use crate::feedback::{ItemId, Side, Time};
 
 #[derive(Deserialize)]
 pub(super) struct Details {
+    pub(super) iid: Option<u32>,
     pub(super) project_id: Option<u64>,
     pub(super) title: String,
     pub(super) description: Option<String>,
@@ -83,10 +84,26 @@ pub(super) struct Pipeline {
     #[serde(rename = "ref")]
     pub(super) git_ref: Option<String>,
     pub(super) status: String,
+    pub(super) created_at: Option<Time>,
     pub(super) web_url: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
+pub(super) struct Reviewer {
+    pub(super) user: User,
+    pub(super) state: String,
+    /// When they were first asked.
+    pub(super) created_at: Option<Time>,
+}
+
+impl Reviewer {
+    /// Whether their review is still to come. A push that resets approvals makes it `unapproved`.
+    pub(super) fn is_asked(&self) -> bool {
+        !matches!(&*self.state, "reviewed" | "requested_changes" | "approved" | "unapproved")
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct User {
     pub(super) id: u64,
     pub(super) username: String,

@@ -8,6 +8,18 @@ use crate::forge::error::Kind;
 use crate::forge::{Error, Position, Receipt, Target};
 
 impl MergeRequest {
+    /// GitLab refuses it if the head is no longer `commit`.
+    pub(in crate::forge) async fn approve(&self, commit: &str) -> Result<(), Error> {
+        let (url, body) = (self.url(&["approve"], &[]), json!({"sha": commit}));
+        match self.service.submit::<Value>(Method::POST, &url, &body, &self.name()).await {
+            // The token has just posted the review.
+            Err(error) if error.is_bad_token() => {
+                Err(Kind::Refused("you may not approve it, or have already".into()).into())
+            }
+            sent => sent.map(drop),
+        }
+    }
+
     pub(in crate::forge) async fn write(
         &self,
         target: &Target,

@@ -12,17 +12,17 @@ use crate::review::{Finding, Report};
 pub(super) const FURTHER_FINDINGS: &str = "## Further findings";
 
 /// Under GitHub's limit of 65,536 characters, with room for the opening and the footer.
-const MAX_BODY_BYTES: usize = 60_000;
+pub(super) const MAX_BODY_BYTES: usize = 60_000;
 const MAX_SUGGESTION_BYTES: usize = 20_000;
 
 /// The inbox stores these.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Letter {
     pub(super) commit: Option<String>,
-    opening: String,
-    drawing: Option<String>,
+    pub(super) opening: String,
+    pub(super) drawing: Option<String>,
     pub(super) findings: Vec<Piece>,
-    footer: String,
+    pub(super) footer: String,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

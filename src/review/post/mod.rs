@@ -3,6 +3,7 @@
 //! Each finding carries a hidden `reviewthread:finding JSON`. It never carries the reply marker, so
 //! `pr` shows it as actionable.
 
+mod edit;
 mod letter;
 mod piecewise;
 mod recall;
@@ -11,9 +12,11 @@ mod whole;
 pub(crate) use letter::Letter;
 pub(super) use recall::recorded;
 
+use super::change::diff::{self, FileDiff};
 use super::error::Kind;
 use super::{Error, Report, Review};
-use crate::forge::Status;
+use crate::feedback::Time;
+use crate::forge::{Remote, Status, Verdict};
 
 /// What posting did.
 #[derive(Clone, Debug)]
@@ -46,9 +49,41 @@ impl Review {
         let forge = subject.remote.forge();
         let letter = Letter::of(report, forge);
         if forge.has_reviews() {
-            letter.post(&subject.remote, None).await
+            letter.post(&subject.remote, None, None).await
         } else {
-            letter.post_piecewise(subject, &self.change, &report.unchecked).await
+            let files: Vec<&FileDiff> = self.change.files.iter().map(|file| &**file).collect();
+            letter
+                .post_piecewise(&subject.remote, &subject.revision, &files, &report.unchecked)
+                .await
         }
+    }
+}
+
+impl Letter {
+    /// Posts a letter that was stored. A verdict is refused once the head is no longer the commit that it read.
+    pub(crate) async fn send(
+        &self,
+        remote: &Remote,
+        round_began: Option<Time>,
+        verdict: Option<Verdict>,
+    ) -> Result<Posted, Error> {
+        if remote.forge().has_reviews() {
+            return self.post(remote, round_began, verdict).await;
+        } else if verdict == Some(Verdict::RequestChanges) {
+            return Err(Kind::NoRequestForChanges(remote.forge()).into());
+        }
+        let changes = remote.changes().await?;
+        let is_current = self.commit.as_ref() == Some(&changes.revision.head);
+        if verdict.is_some() && !is_current {
+            return Err(Kind::HeadMoved.into());
+        }
+        // After a push its lines may have moved, so each finding goes into the summary.
+        let files = if is_current { diff::parse(&changes.diff)? } else { Vec::new() };
+        let posted =
+            self.post_piecewise(remote, &changes.revision, &Vec::from_iter(&files), &[]).await?;
+        if verdict.is_some() {
+            remote.approve(&changes.revision.head).await?;
+        }
+        Ok(posted)
     }
 }

@@ -6,9 +6,9 @@ use super::letter::{FURTHER_FINDINGS, Piece};
 use super::recall::{self, FINDING};
 use super::{Letter, Posted};
 use crate::feedback::Side;
-use crate::forge::{Position, Status, Target, Writer};
+use crate::forge::{Position, Remote, Revision, Status, Target, Writer};
 use crate::review::Error;
-use crate::review::change::{Change, Subject};
+use crate::review::change::diff::FileDiff;
 use crate::review::earlier::record::{Known, Record};
 
 impl Letter {
@@ -16,12 +16,13 @@ impl Letter {
     /// It keeps the entries that are found again, or that are among the `unchecked`, as they stand.
     pub(super) async fn post_piecewise(
         &self,
-        subject: &Subject,
-        change: &Change,
+        remote: &Remote,
+        revision: &Revision,
+        files: &[&FileDiff],
         unchecked: &[Record],
     ) -> Result<Posted, Error> {
-        let forge = subject.remote.forge();
-        let mut writer = Writer::begin(&subject.remote).await?;
+        let forge = remote.forge();
+        let mut writer = Writer::begin(remote).await?;
         let conversation = &writer.conversation;
         let summary = recall::summary(conversation).cloned();
         let current = self
@@ -42,12 +43,12 @@ impl Letter {
         };
         let new: Vec<&Piece> = self.findings.iter().filter(is_new).collect();
         let head = conversation.pull_request.head.as_deref().unwrap_or_default();
-        let lines_hold = forge.pins_comments() || subject.revision.head.starts_with(head);
+        let lines_hold = forge.pins_comments() || revision.head.starts_with(head);
 
         let mut listed: Vec<&str> = kept.iter().map(|(_, entry)| entry.as_str()).collect();
         for &piece in &new {
             let comment = piece.comment.as_ref().filter(|_| lines_hold);
-            let Some((body, at)) = comment.zip(position(&piece.finding, subject, change)) else {
+            let Some((body, at)) = comment.zip(position(&piece.finding, revision, files)) else {
                 listed.push(&piece.entry);
                 continue;
             };
@@ -66,14 +67,14 @@ impl Letter {
     }
 }
 
-fn position(finding: &Known, subject: &Subject, change: &Change) -> Option<Position> {
-    let file = change.file(&finding.file)?;
+fn position(finding: &Known, revision: &Revision, files: &[&FileDiff]) -> Option<Position> {
+    let file = files.iter().rfind(|file| file.path == finding.file)?;
     let (line, old_line) = match finding.side {
         Side::Old => (None, Some(finding.end_line)),
         Side::New => (Some(finding.end_line), file.line_before(finding.end_line)),
     };
     Some(Position {
-        revision: subject.revision.clone(),
+        revision: revision.clone(),
         path: file.path.clone(),
         old_path: file.old_path().to_owned(),
         line,

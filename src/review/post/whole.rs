@@ -1,11 +1,11 @@
-//! Posts what is new as one review that only comments, pinned to the commit that was reviewed.
+//! Posts what is new as one review, pinned to the commit that was reviewed.
 
 use std::collections::HashSet;
 
 use super::letter::Piece;
 use super::{Letter, Posted, recall};
-use crate::feedback::Time;
-use crate::forge::{InlineComment, Remote, Status, Target, Writer};
+use crate::feedback::{Review, ReviewState, Time};
+use crate::forge::{InlineComment, Remote, Status, Target, Verdict, Writer};
 use crate::review::Error;
 use crate::review::earlier::record::Known;
 use crate::review::error::Kind;
@@ -13,22 +13,32 @@ use crate::review::error::Kind;
 impl Letter {
     /// With nothing new, it posts only if no review of ours is later than `round_began`, or the
     /// last does not say which files could not be read.
-    pub(crate) async fn post(
+    pub(super) async fn post(
         &self,
         remote: &Remote,
         round_began: Option<Time>,
+        verdict: Option<Verdict>,
     ) -> Result<Posted, Error> {
         let commit = self.commit.as_ref().ok_or(Kind::NoPullRequest)?;
         let mut writer = Writer::begin(remote).await?;
         let conversation = &writer.conversation;
+        if verdict.is_some() && conversation.pull_request.head.as_ref() != Some(commit) {
+            return Err(Kind::HeadMoved.into());
+        }
         let posted: HashSet<String> =
             recall::recorded(conversation).into_iter().map(|record| record.known.id).collect();
         let new: Vec<&Piece> =
             self.findings.iter().filter(|piece| !posted.contains(&piece.finding.id)).collect();
-        let mut reviews = conversation.reviews.iter().map(|review| &review.post);
-        match reviews.rfind(|post| recall::is_our_review(post, conversation)) {
-            Some(last)
+        let is_given = |state| match verdict {
+            Some(Verdict::Approve) => state == ReviewState::Approved,
+            Some(Verdict::RequestChanges) => state == ReviewState::ChangesRequested,
+            None => true,
+        };
+        match conversation.reviews.iter().rfind(|it| recall::is_our_review(&it.post, conversation))
+        {
+            Some(Review { post: last, state, .. })
                 if new.is_empty()
+                    && is_given(*state)
                     && self.is_as_complete_as(&last.body)
                     && round_began.is_none_or(|began| last.at > Some(began)) =>
             {
@@ -52,7 +62,10 @@ impl Letter {
             let entries: Vec<&str> = rest.iter().map(|piece| piece.entry.as_str()).collect();
             let (body, left_over) = self.body(&counts, &entries, remote.forge());
             let comments = inline.iter().filter_map(|piece| piece.inline()).collect();
-            match writer.write(&Target::Review { commit: commit.clone(), comments }, &body).await {
+            match writer
+                .write(&Target::Review { commit: commit.clone(), comments, verdict }, &body)
+                .await
+            {
                 // One line that GitHub cannot place makes it reject them all.
                 Err(error) if error.is_unfit() && !inline.is_empty() => rest.append(&mut inline),
                 url => {

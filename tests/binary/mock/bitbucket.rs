@@ -25,6 +25,8 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
             return refusal(403, "This API is not accessible by this authentication mechanism");
         }
         ["2.0", "user"] => return one(user(&json!({"login": "pat"}))),
+        ["2.0", "user", "workspaces"] => return list(vec![json!({"workspace": {"slug": "acme"}})]),
+        ["2.0", "workspaces", "acme", "pullrequests", _] => return list(vec![details(world)]),
         ["2.0", "repositories", "acme", "widgets", ref route @ ..] => route,
         _ => return refusal(404, "Repository not found"),
     };
@@ -121,7 +123,8 @@ fn merge_checks(world: &World) -> Vec<Value> {
     };
     let permission =
         json!({"type": "current_user_permission_check", "status": "FAILED", "blocking": true});
-    vec![own, permission, standard("resolved_tasks", false)]
+    let clean = (own["type"] != "git_mergeability_check").then(|| git("PASSED", "clean"));
+    [own, permission, standard("resolved_tasks", false)].into_iter().chain(clean).collect()
 }
 
 fn details(world: &World) -> Value {

@@ -51,18 +51,19 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
         }
         "/reviews" => {
             let review: Value = request.body_json().unwrap();
-            assert_eq!(
-                (&review["event"], &review["commit_id"]),
-                (&json!("COMMENT"), &json!(world.tips.1))
-            );
+            assert_eq!(review["commit_id"], world.tips.1);
+            let state = match review["event"].as_str().unwrap() {
+                "APPROVE" => "APPROVED",
+                "REQUEST_CHANGES" => "CHANGES_REQUESTED",
+                _ => "COMMENTED",
+            };
             let comments = review["comments"].as_array().unwrap();
             if comments.iter().any(|comment| world.refuses(&comment["line"])) {
                 let refusal =
                     json!({"message": "Unprocessable", "errors": ["Line could not be resolved"]});
                 return ResponseTemplate::new(422).set_body_json(refusal);
             }
-            let url =
-                world.review("pat", "COMMENTED", review["body"].as_str().unwrap())["url"].clone();
+            let url = world.review("pat", state, review["body"].as_str().unwrap())["url"].clone();
             for comment in comments {
                 world.thread_at(
                     &comment["path"],

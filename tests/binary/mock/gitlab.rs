@@ -19,6 +19,12 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
     let path: Vec<&str> = request.url.path_segments().unwrap().collect();
     let route = match path[..] {
         ["api", "v4", "user"] => return one(user(&json!({"login": "pat"}))),
+        ["api", "v4", "merge_requests"] => {
+            let is_own = query(request, "author_id").is_some();
+            let is_listed =
+                if is_own { !world.involved[0].is_empty() } else { !world.queue.is_empty() };
+            return list(Vec::from_iter(is_listed.then(|| details(world, request))));
+        }
         ["api", "v4", "projects", "42" | "acme%2Ftools%2Fwidgets", ref route @ ..] => route,
         ["api", "v4", "projects", "acme%2Fmoved", ref route @ ..] if request.method == "GET" => {
             route
@@ -33,6 +39,11 @@ pub(super) fn answer(world: &mut World, request: &Request) -> ResponseTemplate {
         ("GET", ["merge_requests", "7"]) => one(details(world, request)),
         ("GET", ["merge_requests", "7", "discussions"]) => list(discussions(world)),
         ("GET", ["merge_requests", "7", "reviewers"]) => list(reviewers(world)),
+        ("GET", ["merge_requests", "7", "notes"]) => list(requests(world)),
+        ("POST", ["merge_requests", "7", "approve"]) => {
+            assert_eq!(request.body_json::<Value>().unwrap()["sha"], world.head());
+            one(json!(world.review("pat", "APPROVED", "")))
+        }
         ("GET", ["merge_requests", "7", "commits"]) => list(vec![json!({"id": world.head()})]),
         ("GET", ["merge_requests", "7", "diffs"])
             if query(request, "per_page").unwrap().parse::<u8>().unwrap() <= 30 =>
@@ -246,11 +257,25 @@ fn reviewers(world: &World) -> Vec<Value> {
     let state = |review: &Value| {
         if review["state"] == "APPROVED" { "approved" } else { "requested_changes" }
     };
+    let asked = world
+        .queue
+        .iter()
+        .flat_map(|waiting| &waiting.open)
+        .map(|who| json!({"user": user(&json!({"login": who})), "state": "unreviewed"}));
     world
         .reviews
         .iter()
         .map(|review| json!({"user": user(&review["author"]), "state": state(review)}))
+        .chain(asked)
         .collect()
+}
+
+fn requests(world: &World) -> Vec<Value> {
+    let request = |(who, at): &(&str, String)| {
+        let post = json!({"serial": 1, "author": {"login": "ann"}, "createdAt": at});
+        event(&post, &format!("requested review from @{who}"))
+    };
+    world.queue.iter().flat_map(|waiting| &waiting.requests).map(request).collect()
 }
 
 /// Those with a `pipeline` are of a child.

@@ -1,4 +1,4 @@
-//! The pull requests that ask for the viewer's review. The nth is `acme/widgets#N`, from 7.
+//! The viewer's searches. Of the pull requests that ask for their review, the nth is `acme/widgets#N`, from 7.
 
 use serde_json::{Value, json};
 
@@ -12,6 +12,7 @@ pub(crate) struct Waiting {
     /// Whose requests are open.
     pub(crate) open: Vec<&'static str>,
     pub(crate) closed: bool,
+    pub(crate) is_draft: bool,
     /// Search has not caught up with it.
     pub(crate) lagging: bool,
     pub(crate) reviewed_at: Option<&'static str>,
@@ -46,7 +47,19 @@ fn asked(waiting: &Waiting, variables: &Value) -> Value {
 
 pub(super) fn answer(world: &World, operation: &str, variables: &Value) -> Value {
     let viewer = world.viewer.unwrap_or("pat");
-    if operation == "Requested" {
+    if operation == "Involved" {
+        let [authored, reviewed] = [(0, "authored"), (1, "reviewed")].map(|(nth, name)| {
+            let hit = |number| json!({
+                "number": number, "title": "Cache the\u{1b} price list", "url": format!("https://github.com/acme/widgets/pull/{number}"),
+                "state": "OPEN", "viewerDidAuthor": nth == 0, "repository": {"nameWithOwner": "acme/widgets"},
+            });
+            let all: Vec<Value> = world.involved[nth].iter().map(hit).collect();
+            let mut search = page(&all, variables, &format!("{name}After"));
+            search["issueCount"] = all.len().into();
+            (variables[name] == true).then_some(search)
+        });
+        return json!({"viewer": {"login": viewer}, "authored": authored, "reviewed": reviewed});
+    } else if operation == "Requested" {
         let is_listed = |(_, each): &(u32, &Waiting)| {
             !each.closed
                 && !each.lagging
@@ -56,7 +69,7 @@ pub(super) fn answer(world: &World, operation: &str, variables: &Value) -> Value
             json!({
                 "id": number.to_string(), "number": number, "repository": {"nameWithOwner": "acme/widgets"}, "title": "Cache the\u{1b} price list",
                 "url": format!("https://github.com/acme/widgets/pull/{number}"), "state": "OPEN", "createdAt": "2026-01-01T00:00:00Z",
-                "author": {"login": "bob"}, "additions": 12, "deletions": 3, "changedFiles": 2, "headRefOid": world.tips.1,
+                "isDraft": each.is_draft, "author": {"login": "bob"}, "additions": 12, "deletions": 3, "changedFiles": 2, "headRefOid": world.tips.1,
                 "head": {"nodes": [{"commit": {"statusCheckRollup": {"state": "FAILURE"}}}]}, "asked": asked(each, &json!({"size": 30})),
             "reviewRequests": open(each),
             })
@@ -74,4 +87,17 @@ pub(super) fn answer(world: &World, operation: &str, variables: &Value) -> Value
         })
     };
     json!({"nodes": variables["ids"].as_array().unwrap().iter().map(node).collect::<Vec<_>>()})
+}
+
+pub(super) fn conversations(world: &World, query: &str, variables: &Value) -> Value {
+    let first = json!({"size": variables["size"], "threads": true, "reviews": true, "comments": true, "checks": true, "suites": true});
+    let mut answer = json!({"data": {}});
+    for (alias, rest) in query.lines().filter_map(|line| line.split_once(": repository(")) {
+        answer["data"][alias] = world.conversation(&first)["repository"].take();
+        if rest.contains("number: 404") {
+            answer["data"][alias]["pullRequest"] = Value::Null;
+            answer["errors"] = json!([{"type": "NOT_FOUND", "path": [alias, "pullRequest"]}]);
+        }
+    }
+    answer
 }

@@ -20,6 +20,9 @@ pub(crate) struct World {
     /// The base commit and the head, as REST gives them.
     pub(crate) tips: (String, String),
     pub(crate) queue: Vec<super::Waiting>,
+    /// The numbers that a search for the viewer's own gives, and for those that they have reviewed. In a batch,
+    /// each reads as this one, but 404 is not there.
+    pub(crate) involved: [Vec<u32>; 2],
     pub(crate) viewer: Option<&'static str>,
     pub(crate) state: Option<&'static str>,
     /// Those whom GitHub calls outsiders, and who may write.
@@ -208,12 +211,13 @@ impl World {
                 return json!({"data": {"repository": {"pullRequest": null}}, "errors": [error]});
             }
             "Conversation" => self.conversation(variables),
+            "Conversations" => return super::queue::conversations(self, query, variables),
             "Replies" => {
                 let thread = self.threads.iter().find(|each| each["id"] == variables["thread"]);
                 let comments = thread.unwrap()["comments"].as_array().unwrap();
                 json!({"node": {"comments": page(comments, variables, "after")}})
             }
-            name @ ("Requested" | "Standing" | "Requests") => {
+            name @ ("Involved" | "Requested" | "Standing" | "Requests") => {
                 super::queue::answer(self, name, variables)
             }
             "Job" => {
@@ -264,7 +268,7 @@ impl World {
             .collect()
     }
 
-    fn conversation(&self, variables: &Value) -> Value {
+    pub(super) fn conversation(&self, variables: &Value) -> Value {
         let list = |items, name: &str| {
             (variables[name] == true).then(|| page(items, variables, &format!("{name}After")))
         };

@@ -24,7 +24,9 @@ pub(super) fn current(
     required: &BTreeSet<String>,
     own_job: Option<&OwnJob>,
 ) -> Checks {
-    let reported: HashSet<&String> = runs.iter().map(|run| &run.name).collect();
+    let newest = Newest::among(&runs, suites);
+    let counts = |run: &&Run| !newest.replace(run) || run.state() == CheckState::Passed;
+    let reported: HashSet<&String> = runs.iter().filter(counts).map(|run| &run.name).collect();
     let missing = required.iter().filter(|name| !reported.contains(name));
     let missing: Vec<Check> = missing
         .map(|name| Check {
@@ -32,7 +34,10 @@ pub(super) fn current(
             ..Check::new(name.as_str().into(), name, Author::ghost())
         })
         .collect();
-    let newest = Newest::among(&runs, suites);
+    let mut states: HashMap<u64, Vec<CheckState>> = HashMap::new();
+    for (run, job) in runs.iter().filter_map(|job| Some((job.run_id()?, job))) {
+        states.entry(run).or_default().push(job.state());
+    }
     let own = own_job.map(|job| job.take_from(&mut runs)).unwrap_or_default();
     runs.retain(|run| !newest.replace(run));
     runs.sort_by_key(Run::recency);
@@ -46,7 +51,9 @@ pub(super) fn current(
     let counts = |suite: &&Suite| {
         suite.workflow_run().is_none_or(|run| !newest.replace_whole(run) && !is_own_run(run))
     };
-    let unlisted = unlisted(suites.iter().filter(counts), latest.values());
+    let jobs_of = |suite: &Suite| states.get(&suite.workflow_run()?.database_id?);
+    let unlisted =
+        suites.iter().filter(counts).filter(|it| says_more(it, jobs_of(it))).map(Suite::to_check);
     let listed = latest.into_values().map(Run::into_check);
     let is_required = |check: &Check| check.required || required.contains(&check.name);
     Checks {
@@ -57,27 +64,18 @@ pub(super) fn current(
     }
 }
 
-/// The workflow runs that no job speaks for: one that failed to start, awaits approval, or is between jobs.
-fn unlisted<'a>(
-    suites: impl Iterator<Item = &'a Suite>,
-    jobs: impl Iterator<Item = &'a Run>,
-) -> Vec<Check> {
-    let mut has_ended: HashMap<u64, bool> = HashMap::new();
-    for (run, job) in jobs.filter_map(|job| Some((job.run_id()?, job))) {
-        *has_ended.entry(run).or_insert(true) &= job.is_finished();
+/// Whether a suite's state is more than any of its `jobs` shows: it failed to start a job, awaits approval,
+/// or is between jobs.
+fn says_more(suite: &Suite, jobs: Option<&Vec<CheckState>>) -> bool {
+    match (suite.state(), jobs) {
+        (CheckState::Passed, _) => false,
+        (state, Some(jobs)) => !jobs
+            .iter()
+            .any(|job| *job != CheckState::Passed && job.is_failing() == state.is_failing()),
+        (CheckState::Failed | CheckState::AwaitsApproval, None) => suite.is_empty(),
+        // Each installed app gets a suite, which stays queued for ever unless the app uses it.
+        (_, None) => suite.is_empty() && suite.workflow_run().is_some(),
     }
-    let speaks = |suite: &&Suite| {
-        let run = suite.workflow_run();
-        let jobs_have_ended = run.and_then(|run| has_ended.get(&run.database_id?));
-        match (suite.state(), jobs_have_ended) {
-            (CheckState::Running, Some(&have_ended)) => have_ended,
-            (CheckState::Passed, _) | (_, Some(_)) => false,
-            // Each installed app gets a suite, which stays queued for ever unless the app uses it.
-            (CheckState::Failed | CheckState::AwaitsApproval, None) => suite.is_empty(),
-            (_, None) => suite.is_empty() && run.is_some(),
-        }
-    };
-    suites.filter(speaks).map(Suite::to_check).collect()
 }
 
 /// The ids of the newest workflow runs, which grow with time.

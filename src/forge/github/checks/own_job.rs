@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::wire::{ACTIONS, Run};
-use crate::forge::Environment;
+use crate::forge::{Environment, Repository};
 
 #[derive(Debug)]
 pub(in crate::forge::github) struct OwnJob {
@@ -13,7 +13,15 @@ pub(in crate::forge::github) struct OwnJob {
 }
 
 impl OwnJob {
-    pub(in crate::forge::github) fn find(environment: &Environment) -> Option<Self> {
+    /// `None` outside Actions, and in another repository's workflow.
+    pub(in crate::forge::github) fn find(
+        environment: &Environment,
+        repository: &Repository,
+    ) -> Option<Self> {
+        let own = environment.get("GITHUB_REPOSITORY");
+        if own.is_some_and(|own| !own.eq_ignore_ascii_case(&repository.to_string())) {
+            return None;
+        }
         Some(Self {
             id: environment.get("GITHUB_JOB")?.to_owned(),
             workflow: environment.get("GITHUB_WORKFLOW").map(str::to_owned),
@@ -23,30 +31,29 @@ impl OwnJob {
 
     /// Takes its runs, past and present, out of `runs`.
     ///
-    /// The environment gives the job's id, and a check its display name. They are the same unless the job
-    /// sets `name`, and then it is one of those in progress in this run. While there are several, each counts as
+    /// The environment gives the job's id, and a check its display name, which may add a caller or a matrix's
+    /// values, or be another name altogether. While several running jobs could be this one, each counts as
     /// running, and none by its earlier failure.
     pub(super) fn take_from(&self, runs: &mut Vec<Run>) -> Vec<Run> {
         let is_in_this_run = |run: &Run| self.run.is_some() && run.run_id() == self.run;
-        let has_its_id = |run: &&Run| {
+        let has_its_id = |run: &Run| {
             let id = run.name.split(" (").next().and_then(|name| name.rsplit(" / ").next());
-            let is_finished_sibling =
-                run.name != self.id && is_in_this_run(run) && run.is_finished();
-            id == Some(&self.id) && !is_finished_sibling && self.is_in_workflow(run)
+            id == Some(&self.id) && !(is_in_this_run(run) && run.is_finished())
         };
-        let mut names: HashSet<String> =
-            runs.iter().filter(has_its_id).map(|it| it.name.clone()).collect();
-        let in_progress = runs.iter().filter(|run| is_in_this_run(run) && run.is_in_progress());
-        let mut candidates: HashSet<String> = in_progress.map(|run| run.name.clone()).collect();
-        if !candidates.is_disjoint(&names) {
-            candidates.clear();
-        } else if candidates.len() == 1 {
-            names.extend(candidates.drain());
-        }
+        let guesses: [&dyn Fn(&Run) -> bool; 3] =
+            [&|run| run.name == self.id, &has_its_id, &|run| {
+                is_in_this_run(run) && run.is_in_progress()
+            }];
+        let matching = |guess: &&dyn Fn(&Run) -> bool| {
+            let alike = runs.iter().filter(|run| self.is_in_workflow(run) && guess(run));
+            Some(alike.map(|run| run.name.clone()).collect::<HashSet<_>>())
+                .filter(|it| !it.is_empty())
+        };
+        let names = guesses.iter().find_map(matching).unwrap_or_default();
         let is_own = |run: &mut Run| {
             self.is_in_workflow(run)
-                && (names.contains(&run.name)
-                    || (run.is_finished() && candidates.contains(&run.name)))
+                && names.contains(&run.name)
+                && (names.len() == 1 || run.is_finished())
         };
         runs.extract_if(.., is_own).collect()
     }

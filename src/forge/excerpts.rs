@@ -1,21 +1,13 @@
-//! Completes a conversation for someone who will act on it: with why each check failed, and with
-//! what the checkout knows.
+//! Reads why each check failed, a few jobs at a time and once for each job.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use tokio::sync::Mutex;
 
+use super::Remote;
 use super::jobs::Trace;
-use super::{Error, Remote, working_copy};
-use crate::feedback::{self, Blocker, Check, Conversation, ItemId, Time};
-
-/// Asking is what makes a forge work out whether a pull request can merge.
-const ASK_AGAIN_AFTER: Duration = Duration::from_secs(1);
-
-/// How long a forge may take to show a push.
-const PUSH_SECONDS: i64 = 60;
+use crate::feedback::{self, Check, Conversation, ItemId, Time};
 
 const LOGS_AT_ONCE: usize = 6;
 const MAX_LOGS: usize = 50;
@@ -33,43 +25,7 @@ struct Explanation {
 }
 
 impl Remote {
-    /// As [`Self::conversation`], with an [excerpt](Check::excerpt) for each failed job. If the forge has
-    /// not yet worked out whether it can merge, it is asked once more.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Self::conversation`]. A log that cannot be read is no error.
-    pub async fn snapshot(&self) -> Result<Conversation, Error> {
-        let mut conversation = self.conversation().await?;
-        if conversation.merging.has(&Blocker::Undecided) {
-            tokio::time::sleep(ASK_AGAIN_AFTER).await;
-            conversation = self.conversation().await?;
-        }
-        self.add_own_push(&mut conversation);
-        Box::pin(self.add_excerpts(&mut conversation)).await;
-        Ok(conversation)
-    }
-
-    /// For a brief, which says when the checkout is not the pull request's head.
-    pub(crate) fn add_working_copy(&self, conversation: &mut Conversation) {
-        conversation.working_copy = working_copy::state(&self.environment);
-    }
-
-    /// Straight after `git push`, a forge may still show the commit before, with its checks.
-    fn add_own_push(&self, conversation: &mut Conversation) {
-        let pull_request = &conversation.pull_request;
-        let branch = pull_request.head_branch.as_deref().filter(|_| conversation.is_open());
-        let push = branch.and_then(|branch| working_copy::last_push(&self.environment, branch));
-        let Some(((commit, at), head)) = push.zip(pull_request.head.as_deref()) else { return };
-        let merging = &mut conversation.merging;
-        if commit.starts_with(head) {
-            merging.touched_at = merging.touched_at.max(Some(at));
-        } else if Time::now().seconds_after(at) < PUSH_SECONDS {
-            merging.blockers.push(Blocker::UnseenPush);
-        }
-    }
-
-    async fn add_excerpts(&self, conversation: &mut Conversation) {
+    pub(super) async fn add_excerpts(&self, conversation: &mut Conversation) {
         let key = |check: &Check| (check.id.clone(), check.ended_at);
         let mut jobs = feedback::checks_to_explain(conversation);
         jobs.retain(|check| check.job.is_some());

@@ -1,0 +1,61 @@
+//! An instant.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Error;
+use super::error::Kind;
+
+/// An instant, which parses from RFC 3339 text such as `2026-03-01T09:00:00Z`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(transparent)]
+pub struct Time(Timestamp);
+
+impl FromStr for Time {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        text.parse().map(Self).map_err(|_| Kind::Time(text.to_owned()).into())
+    }
+}
+
+impl Time {
+    /// To the millisecond, as it is stored. For the layers that act: no policy reads a clock.
+    pub(crate) fn now() -> Self {
+        let now = Timestamp::now();
+        Self(Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now))
+    }
+
+    pub(crate) fn from_second(second: i64) -> Option<Self> {
+        Timestamp::from_second(second).ok().map(Self)
+    }
+
+    /// The end of time, where that would be past it.
+    pub(crate) fn plus(self, duration: Duration) -> Self {
+        Self(self.0.checked_add(duration).unwrap_or(Timestamp::MAX))
+    }
+
+    /// How long it is from `earlier` to this, in its largest unit, as in "3 days".
+    pub(crate) fn in_words_after(self, earlier: Self) -> String {
+        let seconds = self.seconds_after(earlier).max(0);
+        let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
+        let (size, unit) =
+            units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1, "second"));
+        format!("{} {unit}{}", seconds / size, if seconds / size == 1 { "" } else { "s" })
+    }
+
+    pub(crate) fn seconds_after(self, earlier: Self) -> i64 {
+        self.0.as_second() - earlier.0.as_second()
+    }
+}
+
+/// As RFC 3339. A precision gives the digits after the seconds.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

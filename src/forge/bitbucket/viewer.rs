@@ -1,0 +1,97 @@
+//! The viewer's own pull requests, workspace by workspace, which is all that Bitbucket lists across repositories.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::wire::{Links, Page, Side, User};
+use super::{Endpoint, FULL_PAGE, PullRequest};
+use crate::forge::error::Kind;
+use crate::forge::queue::Involved;
+use crate::forge::service::{Service, if_allowed};
+use crate::forge::{Environment, Error, Forge, Found, Narrowing};
+
+#[derive(Clone, Debug)]
+pub(in crate::forge) struct Viewer {
+    pub(in crate::forge) service: Service,
+}
+
+#[derive(Deserialize)]
+struct Membership {
+    workspace: Workspace,
+}
+
+#[derive(Deserialize)]
+struct Workspace {
+    slug: String,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    id: u32,
+    title: String,
+    destination: Side,
+    #[serde(default)]
+    links: Links,
+}
+
+impl Viewer {
+    pub(in crate::forge) fn new(environment: &Environment) -> Result<Self, Error> {
+        Ok(Self { service: Endpoint::new(environment)?.open(None, environment)? })
+    }
+
+    pub(in crate::forge) fn pull_request(
+        &self,
+        found: &Found,
+        environment: &Environment,
+    ) -> PullRequest {
+        PullRequest::new(self.service.clone(), found.repository.clone(), found.number, environment)
+    }
+
+    pub(in crate::forge) async fn involved(
+        &self,
+        narrowing: &Narrowing,
+    ) -> Result<Involved, Error> {
+        let user: User =
+            self.service.get(&self.service.url(&["user"], &[]), "your account").await?;
+        let id =
+            user.ids().next().ok_or_else(|| Kind::Unreadable("your account has no id".into()))?;
+        let named = narrowing.repositories.iter().map(|it| &it.owner).chain(&narrowing.owners);
+        let mut workspaces: BTreeSet<String> = named.cloned().collect();
+        if workspaces.is_empty() {
+            let all: Vec<Membership> = self.list(&["user", "workspaces"]).await?;
+            workspaces.extend(all.into_iter().map(|it| it.workspace.slug));
+        }
+        let (mut authored, mut gaps) = (Vec::new(), Vec::new());
+        for workspace in &workspaces {
+            let listed: Option<Vec<Listed>> =
+                if_allowed(self.list(&["workspaces", workspace, "pullrequests", id]).await)?;
+            gaps.extend(
+                listed
+                    .is_none()
+                    .then(|| format!("the token may not read the workspace {workspace}")),
+            );
+            for Listed { id, title, destination, links } in listed.into_iter().flatten() {
+                let repository =
+                    destination.repository.map(|it| it.full_name).unwrap_or_default().parse()?;
+                let url = links.page().unwrap_or_default();
+                authored.push(Found {
+                    repository,
+                    number: id,
+                    forge: Forge::Bitbucket,
+                    title,
+                    url,
+                });
+            }
+        }
+        let viewer = user.nickname.as_ref().unwrap_or(id).as_str().into();
+        Ok(Involved { viewer, authored, reviewed: Vec::new(), gaps })
+    }
+
+    /// Of pull requests, it gives the open ones.
+    async fn list<T: DeserializeOwned>(&self, route: &[&str]) -> Result<Vec<T>, Error> {
+        let url = self.service.url(route, &[FULL_PAGE]);
+        self.service.list(url, "the list", |page: Page<T>, _, _| (page.values, page.next)).await
+    }
+}

@@ -1,0 +1,117 @@
+//! Finds the pull requests that the viewer has opened or reviewed.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Viewer;
+use super::pages::Pages;
+use super::wire::{Actor, Page, PageInfo};
+use crate::feedback::Login;
+use crate::forge::queue::Involved;
+use crate::forge::{Error, Forge, Found, Narrowing};
+
+const INVOLVED: &str = include_str!("queries/involved.graphql");
+const OPEN: &str = "is:pr is:open archived:false sort:created-asc";
+
+#[derive(Deserialize)]
+struct Answer {
+    viewer: Actor,
+    authored: Option<Results>,
+    reviewed: Option<Results>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Results {
+    issue_count: usize,
+    page_info: PageInfo,
+    nodes: Vec<Option<Hit>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit {
+    number: u32,
+    title: String,
+    url: String,
+    state: String,
+    viewer_did_author: bool,
+    repository: Repository,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Repository {
+    name_with_owner: String,
+}
+
+struct Search {
+    pages: Pages<Option<Hit>>,
+    total: usize,
+}
+
+impl Search {
+    fn add(&mut self, results: Option<Results>) -> Result<(), Error> {
+        self.total = results.as_ref().map_or(self.total, |it| it.issue_count);
+        self.pages.add(results.map(|it| Page { page_info: it.page_info, nodes: it.nodes }))
+    }
+
+    /// Search lags, so it may give one that has just been closed.
+    fn finish(self, is_own: bool, gaps: &mut Vec<String>) -> Result<Vec<Found>, Error> {
+        let hits: Vec<Hit> = self.pages.items.into_iter().flatten().collect();
+        let (total, given, what) =
+            (self.total, hits.len(), if is_own { "opened" } else { "reviewed" });
+        gaps.extend((given < total).then(|| {
+            format!("you have {what} {total} open pull requests, but search gave {given}; it stops at 1,000, and at what the token may not read")
+        }));
+        let found = |hit: Hit| {
+            let repository = hit.repository.name_with_owner.parse()?;
+            Ok(Found {
+                repository,
+                number: hit.number,
+                forge: Forge::GitHub,
+                title: hit.title,
+                url: hit.url,
+            })
+        };
+        hits.into_iter()
+            .filter(|it| it.state == "OPEN" && it.viewer_did_author == is_own)
+            .map(found)
+            .collect()
+    }
+}
+
+impl Viewer {
+    pub(in crate::forge) async fn involved(
+        &self,
+        narrowing: &Narrowing,
+    ) -> Result<Involved, Error> {
+        let is_a_login =
+            |owner: &str| owner.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));
+        // Narrowing to one place also gets round the limit of a search.
+        let within = match (&narrowing.repositories[..], &narrowing.owners[..]) {
+            ([repository], []) => format!(" repo:{repository}"),
+            ([], [owner]) if is_a_login(owner) => format!(" user:{owner}"),
+            _ => String::new(),
+        };
+        let [mut authored, mut reviewed] =
+            [(); 2].map(|()| Search { pages: Pages::new(), total: 0 });
+        let mut viewer = Login::ghost();
+        while authored.pages.has_more || reviewed.pages.has_more {
+            let variables = json!({
+                "authored": authored.pages.has_more, "authoredAfter": authored.pages.after,
+                "authoredQuery": format!("{OPEN} author:@me{within}"),
+                "reviewed": reviewed.pages.has_more, "reviewedAfter": reviewed.pages.after,
+                "reviewedQuery": format!("{OPEN} reviewed-by:@me -author:@me{within}"),
+            });
+            let answer: Answer = self.0.query(INVOLVED, &variables, "the search").await?.value;
+            viewer = answer.viewer.login.into();
+            authored.add(answer.authored)?;
+            reviewed.add(answer.reviewed)?;
+        }
+        let mut gaps = Vec::new();
+        let (authored, reviewed) =
+            (authored.finish(true, &mut gaps)?, reviewed.finish(false, &mut gaps)?);
+        Ok(Involved { viewer, authored, reviewed, gaps })
+    }
+}

@@ -1,0 +1,179 @@
+//! The boundary for what concerns one account across repositories, as `Remote` is for one pull request.
+
+use std::collections::HashSet;
+
+use secrecy::ExposeSecret;
+
+use super::error::Kind;
+use super::queue::{Ask, Found, Involved, Narrowing, Requested, Standing, Unseen};
+use super::remote::Link;
+use super::{Environment, Error, Forge, Reference, Remote, bitbucket, github, gitlab, locate};
+use crate::feedback::{Conversation, ItemId, Login, Time};
+
+const VARIABLE: &str = "REVIEWTHREAD_FORGE";
+const FORGES: [Forge; 3] = [Forge::GitHub, Forge::GitLab, Forge::Bitbucket];
+
+/// The account that a token belongs to.
+#[derive(Clone, Debug)]
+pub(crate) struct Viewer {
+    account: Account,
+    environment: Environment,
+}
+
+#[derive(Clone, Debug)]
+enum Account {
+    GitHub(github::Viewer),
+    GitLab(gitlab::Viewer),
+    Bitbucket(bitbucket::Viewer),
+}
+
+/// Where an account is, which is known even with no token.
+pub(crate) struct Whereabouts {
+    pub(crate) forge: Forge,
+    pub(crate) host: String,
+    pub(crate) viewer: Result<Viewer, Error>,
+}
+
+impl Viewer {
+    /// On the forge that `hint` or `REVIEWTHREAD_FORGE` names. Otherwise on the checkout's, if there is a
+    /// token for it, or else on the first that has one. It makes no request.
+    pub(crate) fn locate(
+        environment: &Environment,
+        hint: &Reference,
+    ) -> Result<Whereabouts, Error> {
+        let by_name =
+            |name: &str| FORGES.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(name));
+        let chosen = environment.parsed(VARIABLE, "github, gitlab or bitbucket", by_name)?;
+        if let Some(forge) = locate::named_forge(hint, environment)?.or(chosen) {
+            return Self::on(forge, environment);
+        }
+        let here = Self::on(Forge::around(environment), environment)?;
+        for forge in FORGES.into_iter().filter(|&it| it != here.forge && here.lacks_a_token()) {
+            let there = Self::on(forge, environment)?;
+            if !there.lacks_a_token() {
+                return Ok(there);
+            }
+        }
+        Ok(here)
+    }
+
+    fn on(forge: Forge, environment: &Environment) -> Result<Whereabouts, Error> {
+        let (host, account) = match forge {
+            Forge::GitHub => {
+                let hosts = github::Hosts::new(environment)?;
+                (hosts.default_server()?, github::Viewer::new(&hosts).map(Account::GitHub))
+            }
+            Forge::GitLab => {
+                let servers = gitlab::Servers::new(environment)?;
+                // The store must tell it from a GitHub on the same machine.
+                let host = format!("{}/api/v4", servers.default_server());
+                (host, gitlab::Viewer::new(&servers).map(Account::GitLab))
+            }
+            Forge::Bitbucket => (
+                "bitbucket.org".to_owned(),
+                bitbucket::Viewer::new(environment).map(Account::Bitbucket),
+            ),
+        };
+        let viewer = account.map(|account| Self { account, environment: environment.clone() });
+        Ok(Whereabouts { forge, host, viewer })
+    }
+
+    /// Tells one token from another, by the digest that is asked for.
+    pub(crate) fn fingerprint(&self, digest: fn(&[u8]) -> String) -> Option<String> {
+        let service = match &self.account {
+            Account::GitHub(account) => account.service(),
+            Account::GitLab(account) => &account.service,
+            Account::Bitbucket(account) => &account.service,
+        };
+        service.http.token().map(|token| digest(token.expose_secret().as_bytes()))
+    }
+
+    pub(crate) async fn requested(&self) -> Result<Requested, Error> {
+        match &self.account {
+            Account::GitHub(account) => account.requested().await,
+            Account::GitLab(account) => Box::pin(account.requested()).await,
+            Account::Bitbucket(_) => Err(Kind::NoQueue(Forge::Bitbucket).into()),
+        }
+    }
+
+    /// `None` for a pull request that cannot be seen.
+    pub(crate) async fn standings(
+        &self,
+        ids: &[&ItemId],
+        viewer: &Login,
+    ) -> Result<Vec<Option<Standing>>, Error> {
+        match &self.account {
+            Account::GitHub(account) => account.standings(ids, viewer).await,
+            Account::GitLab(account) => account.standings(ids, viewer).await,
+            Account::Bitbucket(_) => Err(Kind::NoQueue(Forge::Bitbucket).into()),
+        }
+    }
+
+    /// For each pull request, the last request that names the viewer. It need look no further back than the time.
+    pub(crate) async fn last_asks(
+        &self,
+        wanted: &[(&ItemId, Time)],
+        viewer: &Login,
+    ) -> Result<Vec<Result<Option<Ask>, Unseen>>, Error> {
+        match &self.account {
+            Account::GitHub(account) => account.last_asks(wanted, viewer).await,
+            Account::GitLab(account) => account.last_asks(wanted, viewer).await,
+            Account::Bitbucket(_) => Err(Kind::NoQueue(Forge::Bitbucket).into()),
+        }
+    }
+
+    pub(crate) async fn involved(&self, narrowing: &Narrowing) -> Result<Involved, Error> {
+        let mut involved = match &self.account {
+            Account::GitHub(account) => account.involved(narrowing).await?,
+            Account::GitLab(account) => account.involved().await?,
+            Account::Bitbucket(account) => account.involved(narrowing).await?,
+        };
+        for list in [&mut involved.authored, &mut involved.reviewed] {
+            // A list that changes while it is paged can show a pull request twice.
+            let mut seen = HashSet::new();
+            list.retain(|found| {
+                narrowing.keeps(&found.reference()) && seen.insert(found.reference().to_string())
+            });
+        }
+        Ok(involved)
+    }
+
+    /// How many pull requests [`Self::conversations`] should be given at a time.
+    pub(crate) fn batch_size(&self) -> usize {
+        if matches!(self.account, Account::GitHub(_)) { github::Viewer::BATCH } else { 1 }
+    }
+
+    /// What [`Remote::conversation`] gives for each, in fewer requests where the forge allows that.
+    pub(crate) async fn conversations(&self, batch: &[Found]) -> Vec<Result<Conversation, Error>> {
+        let mut all = Vec::new();
+        if let Account::GitHub(account) = &self.account {
+            all = Box::pin(account.conversations(batch, &self.environment)).await;
+            all.iter_mut().flatten().for_each(|it| it.read_at = Some(Time::now()));
+        }
+        for found in batch.iter().skip(all.len()) {
+            all.push(self.remote(found).conversation().await);
+        }
+        all
+    }
+
+    fn remote(&self, found: &Found) -> Remote {
+        let link = match &self.account {
+            Account::GitHub(account) => {
+                Link::GitHub(account.pull_request(found, &self.environment))
+            }
+            Account::GitLab(account) => {
+                Link::GitLab(account.merge_request(found, &self.environment))
+            }
+            Account::Bitbucket(account) => {
+                Link::Bitbucket(account.pull_request(found, &self.environment))
+            }
+        };
+        Remote::new(link, &self.environment)
+    }
+}
+
+impl Whereabouts {
+    fn lacks_a_token(&self) -> bool {
+        self.viewer.as_ref().is_err_and(|error| matches!(*error.0, Kind::NoToken { .. }))
+    }
+}
