@@ -94,7 +94,7 @@ fn a_reply_and_a_skip_each_ask_first_and_ctrl_c_gives_the_terminal_back() {
     terminal.press("", "Read ");
     assert_eq!(terminal.screen.screen().cell(4, 2).unwrap().fgcolor(), vt100::Color::Default);
     terminal.press("\r", "open-thread");
-    terminal.press("r", "Reply to ann on acme/widgets#7?");
+    terminal.press("r", "Post this reply on acme/widgets#7?");
     assert_eq!(desk.github.world().answers().len(), 0);
     terminal.press("y", "Your answer is posted.");
     assert!(desk.github.world().answers()[0].starts_with("It is bounded now.\n\n<!--"));

@@ -18,7 +18,7 @@ pub(super) struct Lines {
 pub(super) fn of(topic: Topic<'_>, width: u16) -> Vec<Line<'static>> {
     let mut page = Lines::new(width);
     match topic {
-        Topic::Draft(markdown) => page.add(markdown, "", Style::new()),
+        Topic::Draft(markdown) => page.add(markdown, "  ", Style::new()),
         Topic::Item(item) => page.item(item),
         Topic::Waits(whole) => {
             for wait in &whole.report.waiting_on {
@@ -51,7 +51,7 @@ impl Lines {
 
     fn item(&mut self, item: &Item) {
         let facts = [
-            item.range(),
+            item.range().or(Some(item.kind.as_str().to_owned())),
             Some(if item.unclear { "unclear" } else { item.verdict.as_str() }.to_owned()),
             item.severity.map(|level| level.to_string()),
             (item.outdated == Some(true)).then(|| "outdated".to_owned()),

@@ -13,7 +13,9 @@ use crate::cli::listing::place;
 use crate::inbox::{self, Columns, List, Tone};
 use crate::plain;
 
-const MAX_STATUS_LINES: usize = 4;
+/// In a list, where a bot's long name would leave no room for what it says.
+const MAX_AUTHOR_CHARS: usize = 12;
+const MAX_STATUS_LINES: usize = 6;
 const MAX_QUOTE_LINES: usize = 12;
 
 const HELP: [(&str, &str); 17] = [
@@ -82,11 +84,13 @@ fn row(line: &inbox::Line, columns: &Columns, is_chosen: bool) -> Line<'static> 
     ])
 }
 
-/// As many of `lines` as fit, with the chosen one in the middle.
+/// As many of `lines` as fit, with the chosen one in the middle, and a last line that says if more follow.
 fn around(lines: Vec<Line<'static>>, chosen: usize, area: Rect) -> Paragraph<'static> {
     let height = usize::from(area.height);
     let first = chosen.saturating_sub(height / 2).min(lines.len().saturating_sub(height));
-    Paragraph::new(lines.into_iter().skip(first).take(height).collect::<Vec<_>>())
+    let has_more = height > 2 && first + height < lines.len();
+    let shown = lines.into_iter().skip(first).take(height - usize::from(has_more));
+    Paragraph::new(shown.chain(has_more.then(|| Line::styled("  ↓ more", DIM))).collect::<Vec<_>>())
 }
 
 fn lists(state: &State, area: Rect) -> Paragraph<'static> {
@@ -176,7 +180,16 @@ fn summary(topic: Topic<'_>, of: &inbox::Line) -> inbox::Line {
             };
             let place = place(item);
             let name = place.rsplit('/').next().unwrap_or_default().to_owned();
-            (name, next, format!("{}: {}", item.author, item.title), tone)
+            (
+                name,
+                next,
+                format!(
+                    "{}: {}",
+                    plain::shorten(item.author.as_str(), MAX_AUTHOR_CHARS),
+                    item.title
+                ),
+                tone,
+            )
         }
     };
     let [reference, title] = [reference, title].map(|text| plain::line(&text));

@@ -36,7 +36,7 @@ impl Question {
         } else {
             vec![('y', "post", comment)]
         };
-        let text = format!("Reply to {} on {}?", subject.item.author, subject.reference);
+        let text = format!("Post this reply on {}?", subject.reference);
         Self { quote: words, ..Self::new(text, &subject.reference, choices) }
     }
 

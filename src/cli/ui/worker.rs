@@ -170,7 +170,7 @@ impl Worker {
                     "Drafted {name}: {}.{limit}",
                     counted(report.findings.len(), "finding")
                 );
-                Ok([vec![drafted], report.meta.warnings].concat().join(" "))
+                Ok([vec![drafted], report.meta.warnings].concat().join("\nwarning: "))
             }
             Write::Send(verdict) => {
                 inbox.poll(RECHECK_AFTER).await?;
