@@ -77,7 +77,7 @@ fn tallies(report: &Report) -> Vec<String> {
     let (resolved, skipped) = (report.reconciliation.resolved.len(), report.meta.skipped.len());
     let tallies = [
         (!read.is_empty(), format!("Looked up: {}.", plain::shorten(&read.join(", "), 300))),
-        (dropped > 0, format!("Dropped, and kept in the report: {dropped}.")),
+        (dropped > 0, format!("Not shown, and listed in the report as dropped: {dropped}.")),
         (resolved > 0, format!("Resolved since the last review: {resolved}.")),
         (
             skipped > 0,

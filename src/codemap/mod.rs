@@ -234,6 +234,10 @@ impl Codemap {
         Some(text::lossy(&self.tree.bytes(path, scan::MAX_SAVED_BYTES).ok()?))
     }
 
+    pub(crate) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// As [`Self::text`], for what will be shown to others.
     pub(crate) fn shared_text(&self, path: &str) -> Option<String> {
         self.text(path).filter(|text| sharing::by_opening(text).is_ok())

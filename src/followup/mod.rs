@@ -29,6 +29,8 @@ mod orders;
 mod remind;
 mod reply;
 mod rerun;
+#[cfg(feature = "ui")]
+mod say;
 mod wait;
 mod watch;
 
@@ -38,10 +40,10 @@ pub use error::Error;
 pub use guard::{Decision, guard};
 pub use remind::{Reminder, Waiting, remind};
 pub(crate) use reply::anchor;
-#[cfg(feature = "ui")]
-pub(crate) use reply::say;
 pub use reply::{preview_reply, reply};
 pub use rerun::{Rerun, RerunStatus, preview_rerun, rerun};
+#[cfg(feature = "ui")]
+pub(crate) use say::say;
 pub use wait::Waiter;
 pub(crate) use watch::Memory;
 pub use watch::{Dispatch, Escalation, EscalationReason, Event, Held, Watch};

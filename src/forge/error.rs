@@ -45,6 +45,7 @@ pub(super) enum Kind {
         source: &'static str,
     },
     NotFound(String),
+    AnotherServer(String),
     Forbidden(Forge, String),
     RateLimited {
         wait: Option<Duration>,
@@ -119,6 +120,7 @@ impl Error {
             Kind::BadToken { forge: Forge::GitHub, host, .. } => format!("it may have expired: replace it, or run `gh auth login --hostname {host}`"),
             Kind::BadToken { forge: Forge::GitLab, .. } => format!("it may have expired, or be another server's: give {GITLAB_TOKEN}"),
             Kind::BadToken { forge: Forge::Bitbucket, .. } => format!("it may have expired, or be an app password, which Bitbucket has retired: {BITBUCKET_ADVICE}"),
+            Kind::AnotherServer(_) => "one run reads one server, which GH_HOST or GITLAB_HOST chooses".into(),
             Kind::NotFound(_) => "check the name and number; a private repository also looks missing to a token without access".into(),
             Kind::Forbidden(Forge::GitHub, _) => "check that the token has access to this repository's pull requests".into(),
             Kind::Forbidden(Forge::GitLab, _) => "the token needs at least the Reporter role, and the api scope; read_api only reads".into(),
@@ -235,6 +237,9 @@ impl fmt::Display for Error {
             Kind::AppPassword => f.write_str("Bitbucket has retired app passwords"),
             Kind::BadToken { host, source, .. } => {
                 write!(f, "{host} rejected the token from {source} (401 Bad credentials)")
+            }
+            Kind::AnotherServer(host) => {
+                write!(f, "{host} is not the server that your pull requests are listed from")
             }
             Kind::NotFound(what) => write!(f, "{what} was not found"),
             Kind::Forbidden(_, message) => write!(f, "access was refused: {message}"),

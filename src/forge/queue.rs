@@ -1,5 +1,7 @@
 //! The pull requests that concern the viewer, in terms that no forge owns.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Forge, Reference, Repository};
@@ -87,16 +89,46 @@ pub struct Narrowing {
     pub owners: Vec<String>,
 }
 
+/// One name that a narrowing gives.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    Repository(&'a Repository),
+    Owner(&'a str),
+}
+
+impl Place<'_> {
+    pub(super) fn holds(self, repository: &Repository) -> bool {
+        match self {
+            Self::Repository(wanted) => wanted.has_path_of(repository),
+            Self::Owner(owner) => repository
+                .to_string()
+                .to_lowercase()
+                .starts_with(&format!("{}/", owner.to_lowercase())),
+        }
+    }
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Repository(repository) => repository.fmt(f),
+            Self::Owner(owner) => owner.fmt(f),
+        }
+    }
+}
+
 impl Narrowing {
+    pub(super) fn places(&self) -> Vec<Place<'_>> {
+        let owners = self.owners.iter().map(|owner| Place::Owner(owner.trim_matches(['@', '/'])));
+        self.repositories.iter().map(Place::Repository).chain(owners).collect()
+    }
+
     pub(crate) fn keeps(&self, reference: &Reference) -> bool {
-        let Some(repository) = &reference.repository else { return false };
-        let path = repository.to_string().to_lowercase();
-        let is_under = |owner: &String| {
-            path.starts_with(&format!("{}/", owner.trim_matches(['@', '/']).to_lowercase()))
-        };
-        (self.repositories.is_empty() && self.owners.is_empty())
-            || self.repositories.iter().any(|wanted| wanted.has_path_of(repository))
-            || self.owners.iter().any(is_under)
+        let places = self.places();
+        reference
+            .repository
+            .as_ref()
+            .is_some_and(|it| places.is_empty() || places.iter().any(|place| place.holds(it)))
     }
 
     /// A reference that says no more than where to look.
@@ -130,6 +162,6 @@ pub(crate) struct Involved {
     pub(crate) viewer: Login,
     pub(crate) authored: Vec<Found>,
     pub(crate) reviewed: Vec<Found>,
-    /// Why some may be missing.
-    pub(crate) gaps: Vec<String>,
+    /// What could not be listed, and why.
+    pub(crate) unseen: Vec<(String, String)>,
 }

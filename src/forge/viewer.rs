@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use secrecy::ExposeSecret;
 
 use super::error::Kind;
-use super::queue::{Ask, Found, Involved, Narrowing, Requested, Standing, Unseen};
+use super::queue::{Ask, Found, Involved, Narrowing, Place, Requested, Standing, Unseen};
 use super::remote::Link;
-use super::{Environment, Error, Forge, Reference, Remote, bitbucket, github, gitlab, locate};
+use super::{
+    Environment, Error, Forge, Reference, Remote, Repository, bitbucket, github, gitlab, locate,
+};
 use crate::feedback::{Conversation, ItemId, Login, Time};
 
 const VARIABLE: &str = "REVIEWTHREAD_FORGE";
@@ -41,6 +43,14 @@ impl Viewer {
         environment: &Environment,
         hint: &Reference,
     ) -> Result<Whereabouts, Error> {
+        let found = Self::choose(environment, hint)?;
+        hint.repository
+            .iter()
+            .try_for_each(|it| refuse_another_server(found.forge, it, environment))?;
+        Ok(found)
+    }
+
+    fn choose(environment: &Environment, hint: &Reference) -> Result<Whereabouts, Error> {
         let by_name =
             |name: &str| FORGES.into_iter().find(|it| it.to_string().eq_ignore_ascii_case(name));
         let chosen = environment.parsed(VARIABLE, "github, gitlab or bitbucket", by_name)?;
@@ -123,6 +133,9 @@ impl Viewer {
     }
 
     pub(crate) async fn involved(&self, narrowing: &Narrowing) -> Result<Involved, Error> {
+        for repository in &narrowing.repositories {
+            refuse_another_server(self.forge(), repository, &self.environment)?;
+        }
         let mut involved = match &self.account {
             Account::GitHub(account) => account.involved(narrowing).await?,
             Account::GitLab(account) => account.involved().await?,
@@ -135,7 +148,35 @@ impl Viewer {
                 narrowing.keeps(&found.reference()) && seen.insert(found.reference().to_string())
             });
         }
+        // A name that is misspelt, or hidden from the token, must not read as nothing to do.
+        for place in narrowing.places() {
+            if !involved
+                .authored
+                .iter()
+                .chain(&involved.reviewed)
+                .any(|it| place.holds(&it.repository))
+            {
+                let unseen = self.look_at(place).await.err();
+                involved.unseen.extend(unseen.map(|error| (place.to_string(), error.to_string())));
+            }
+        }
         Ok(involved)
+    }
+
+    async fn look_at(&self, place: Place<'_>) -> Result<(), Error> {
+        match &self.account {
+            Account::GitHub(account) => account.look_at(place).await,
+            Account::GitLab(account) => account.look_at(place).await,
+            Account::Bitbucket(account) => account.look_at(place).await,
+        }
+    }
+
+    fn forge(&self) -> Forge {
+        match self.account {
+            Account::GitHub(_) => Forge::GitHub,
+            Account::GitLab(_) => Forge::GitLab,
+            Account::Bitbucket(_) => Forge::Bitbucket,
+        }
     }
 
     /// How many pull requests [`Self::conversations`] should be given at a time.
@@ -170,6 +211,25 @@ impl Viewer {
         };
         Remote::new(link, &self.environment)
     }
+}
+
+/// Another server's repository of the same name is another repository.
+fn refuse_another_server(
+    forge: Forge,
+    repository: &Repository,
+    environment: &Environment,
+) -> Result<(), Error> {
+    let Some(host) = &repository.host else { return Ok(()) };
+    let is_own = match forge {
+        Forge::GitHub => github::Hosts::new(environment)?.is_default(host),
+        Forge::GitLab => gitlab::Servers::new(environment)?.is_default(host),
+        Forge::Bitbucket => {
+            let reference =
+                Reference { repository: Some(repository.clone()), ..Reference::default() };
+            locate::named_forge(&reference, environment)? == Some(forge)
+        }
+    };
+    if is_own { Ok(()) } else { Err(Kind::AnotherServer(host.name.clone()).into()) }
 }
 
 impl Whereabouts {

@@ -54,7 +54,7 @@ impl Inbox {
         let Edit { file, entry, draft, reference } = edit;
         let keep = |problem: String| Kind::BadEdit { file: file.clone(), problem };
         let read = text::read_file(file, text::MAX_INPUT_BYTES)
-            .and_then(|bytes| Ok(text::strict(&bytes)?.replace("\r\n", "\n")));
+            .and_then(|bytes| Ok(text::strict(&bytes)?.replace("\r\n", "\n").replace('\r', "\n")));
         let (markdown, name) =
             (read.map_err(|cause| keep(cause.to_string()))?, &entry.listing.reference);
         if markdown.trim().is_empty() || markdown == draft.letter.to_markdown(name, true) {

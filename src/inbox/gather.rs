@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use futures_util::{StreamExt, stream};
 
-use super::work::{Own, Part, Reviewed, Unreadable, Work};
-use super::{Error, Inbox, RECHECK_AFTER, Scope};
+use super::work::{List, Own, Part, Unreadable, Work};
+use super::{Error, Inbox, RECHECK_AFTER, Reviewed, Scope};
 use crate::feedback::{self, Blocker, Conversation, Login, Options, Time};
 use crate::forge::{self, ASK_AGAIN_AFTER, Found, Narrowing, PollError, Viewer};
 
@@ -43,7 +43,7 @@ impl Inbox {
                 Err(error) if error.of_forge().is_some_and(forge::Error::is_no_queue) => {
                     vec![Part::LacksReviews(error.to_string())]
                 }
-                Err(error) => vec![unreadable(Unreadable::INBOX.to_owned(), &error)],
+                Err(error) => vec![unreadable("inbox".to_owned(), &error, &[List::Inbox])],
             };
             parts.push(self.open_rows(narrowing)?);
             sink(parts);
@@ -71,7 +71,7 @@ async fn read_involved(
     let mine = involved.authored.iter().map(|found| Own::unread(found, "reading…")).collect();
     let reviewed: HashSet<String> =
         involved.reviewed.iter().map(|it| it.reference().to_string()).collect();
-    let gaps = involved.gaps.into_iter().map(Part::Warning);
+    let gaps = involved.unseen.into_iter().map(|(name, why)| unreadable(name, &why, &List::ALL));
     sink(gaps.chain([Part::Listed { mine, reviewed: reviewed.clone() }]).collect());
 
     let reader = Reader { viewer, login: involved.viewer, reviewed, options, sink };
@@ -110,29 +110,32 @@ impl Reader<'_> {
                 Ok(conversation) => {
                     let is_undecided = is_own && conversation.merging.has(&Blocker::Undecided);
                     undecided.extend(is_undecided.then(|| found.clone()));
-                    parts.extend(self.judge(found, &conversation, is_own));
+                    parts.push(self.judge(found, &conversation, is_own));
                 }
-                Err(error) => {
-                    parts
-                        .extend(is_own.then(|| Part::Own(Own::unread(found, "could not be read"))));
-                    parts.push(unreadable(name, &error));
-                }
+                Err(error) => parts.push(unreadable(
+                    name,
+                    &error,
+                    if is_own { &[List::Mine] } else { &[List::Reviewed] },
+                )),
             }
         }
         (self.sink)(parts);
         undecided
     }
 
-    fn judge(&self, found: &Found, conversation: &Conversation, is_own: bool) -> Option<Part> {
+    fn judge(&self, found: &Found, conversation: &Conversation, is_own: bool) -> Part {
         let report = feedback::sort(conversation, self.options);
         if is_own {
-            Some(Part::Own(Own::of(found, report, Time::now())))
+            Part::Own(Own::of(found, report, Time::now()))
         } else {
-            Reviewed::of(found, conversation, &report, &self.login).map(Part::Reviewed)
+            Part::Reviewed(
+                found.reference().to_string(),
+                Reviewed::of(found, conversation, &report, &self.login),
+            )
         }
     }
 }
 
-fn unreadable(reference: String, error: &impl ToString) -> Part {
-    Part::Unreadable(Unreadable { reference, error: error.to_string() })
+fn unreadable(reference: String, error: &impl ToString, lists: &'static [List]) -> Part {
+    Part::Unreadable(Unreadable { reference, error: error.to_string() }, lists)
 }

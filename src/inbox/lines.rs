@@ -2,16 +2,9 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Status as RowStatus, Unreadable, Work};
+use super::{List, Status as RowStatus, Work};
 use crate::feedback::{Status, Time};
 use crate::plain;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum List {
-    Mine,
-    Inbox,
-    Reviewed,
-}
 
 /// How much a line asks for attention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +54,11 @@ impl Work {
         let line = |list, [reference, next, title, url]: [&str; 4], tone| Line {
             list,
             reference: plain::line(reference),
-            next: plain::line(next),
+            next: format!(
+                "{}{}",
+                if self.stale.contains(reference) { "was: " } else { "" },
+                plain::line(next)
+            ),
             title: plain::line(title),
             url: plain::web_link(url),
             tone,
@@ -92,18 +89,10 @@ impl Work {
 
     /// What to say of a list that has no line. "None" needs all to have been read.
     pub(crate) fn in_place_of(&self, list: List) -> &'static str {
-        let is_own = |name: &str| self.mine.iter().any(|row| row.reference == name);
-        let list_of = |name: &str| match name {
-            Unreadable::INBOX => List::Inbox,
-            _ if is_own(name) => List::Mine,
-            _ => List::Reviewed,
-        };
-        let is_whole = self.warnings.len() == usize::from(self.lacks_reviews)
-            && self.unreadable.iter().all(|it| list_of(&it.reference) != list);
         match list {
             List::Inbox | List::Reviewed if self.lacks_reviews => "This forge cannot list them.",
-            _ if is_whole => "None.",
-            _ => "None that could be read.",
+            _ if self.incomplete.contains(&list) => "None that could be read.",
+            _ => "None.",
         }
     }
 }
@@ -120,7 +109,8 @@ impl Columns {
         };
         let room = width.saturating_sub(2 * Self::GAP.len());
         let reference = widest(|line| &line.reference).min(room / 3);
-        let next = widest(|line| &line.next).min(room * 2 / 5);
+        let spare = (room - reference).saturating_sub(widest(|line| &line.title));
+        let next = widest(|line| &line.next).min(spare.max(room * 2 / 5));
         Self([reference, next, room - reference - next])
     }
 

@@ -29,6 +29,7 @@ mod error;
 mod gather;
 mod lines;
 mod poll;
+mod reviewed;
 mod row;
 mod runs;
 mod store;
@@ -42,12 +43,14 @@ pub use crate::forge::queue::{Ask, Listing, Narrowing};
 #[cfg(feature = "review")]
 pub use drafts::{Draft, Drafting};
 pub use error::Error;
-pub(crate) use lines::{Columns, Line, List, Tone};
+pub(crate) use lines::{Columns, Line, Tone};
+pub use reviewed::Reviewed;
 pub use row::{Decision, Refusal, Sent, Status};
 pub use view::{Entry, Scope, View};
+pub(crate) use work::List;
 #[cfg(feature = "ui")]
 pub(crate) use work::Part;
-pub use work::{Own, Reviewed, Unreadable, Work};
+pub use work::{Own, Unreadable, Work};
 
 use crate::feedback::Time;
 use crate::forge::{self, Environment, Forge, Reference, Remote, Viewer, Whereabouts};

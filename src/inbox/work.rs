@@ -6,8 +6,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Entry;
-use crate::feedback::{Conversation, Login, Report, Status, Time, Wait};
+use super::{Entry, Reviewed};
+use crate::feedback::{Report, Status, Time, Wait};
 use crate::forge::Found;
 use crate::triage::Counts;
 
@@ -27,7 +27,20 @@ pub struct Work {
     pub warnings: Vec<String>,
     /// Whether the forge cannot list the last two.
     #[serde(skip)]
-    pub(crate) lacks_reviews: bool,
+    pub(super) lacks_reviews: bool,
+    /// The lists that may be short.
+    #[serde(skip)]
+    pub(super) incomplete: Vec<List>,
+    /// The rows that are from an earlier reading, as the last one failed.
+    #[serde(skip)]
+    pub(super) stale: HashSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum List {
+    Mine,
+    Inbox,
+    Reviewed,
 }
 
 /// One of your pull requests.
@@ -51,38 +64,15 @@ pub struct Own {
     pub next: String,
 }
 
-/// A pull request that you have reviewed.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Reviewed {
-    /// `OWNER/REPO#N`, or GitLab's `GROUP/PROJECT!N`.
-    #[serde(rename = "ref")]
-    pub reference: String,
-    /// Its title.
-    pub title: String,
-    /// Its web page.
-    pub url: String,
-    /// Whether it has been pushed to since your last review.
-    pub pushed_since: bool,
-    /// How many of your threads are answered, and wait for you to resolve them.
-    pub awaiting_resolve: usize,
-    /// What has happened, in a few words.
-    pub next: String,
-}
-
 /// Something that could not be read.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Unreadable {
-    /// A pull request, or `inbox`.
+    /// A pull request, a repository, an owner, `search` or `inbox`.
     #[serde(rename = "ref")]
     pub reference: String,
     /// Why.
     pub error: String,
-}
-
-impl Unreadable {
-    pub(super) const INBOX: &str = "inbox";
 }
 
 impl fmt::Display for Unreadable {
@@ -101,8 +91,11 @@ pub(crate) enum Part {
     },
     Inbox(Vec<Entry>),
     Own(Own),
-    Reviewed(Reviewed),
-    Unreadable(Unreadable),
+    /// `None` when it turns out to be closed, or not to have your review.
+    Reviewed(String, Option<Reviewed>),
+    /// With the lists that it may be missing from.
+    Unreadable(Unreadable, &'static [List]),
+    /// Of the inbox.
     Warning(String),
     LacksReviews(String),
 }
@@ -111,7 +104,7 @@ impl Work {
     /// Forgets the faults of the last reading, and keeps its rows until newer ones come.
     #[cfg(feature = "ui")]
     pub(crate) fn begin_again(&mut self) {
-        (self.unreadable, self.warnings) = (Vec::new(), Vec::new());
+        (self.unreadable, self.warnings, self.incomplete) = Default::default();
     }
 
     pub(crate) fn add(&mut self, parts: Vec<Part>) {
@@ -128,7 +121,10 @@ impl Work {
             (rank(row.status).unwrap_or(usize::MAX), by_name(&row.reference))
         });
         self.reviewed.sort_by_cached_key(|row| {
-            (Reverse((row.awaiting_resolve > 0, row.pushed_since)), by_name(&row.reference))
+            (
+                Reverse((row.awaiting_answer > 0, row.awaiting_resolve > 0, row.pushed_since)),
+                by_name(&row.reference),
+            )
         });
         self.unreadable.sort_by_cached_key(|row| by_name(&row.reference));
     }
@@ -146,15 +142,29 @@ impl Work {
             }
             Part::Inbox(rows) => self.inbox = rows,
             Part::Own(new) => {
+                self.stale.remove(&new.reference);
                 self.mine.retain(|row| row.reference != new.reference);
                 self.mine.push(new);
             }
-            Part::Reviewed(new) => {
-                self.reviewed.retain(|row| row.reference != new.reference);
-                self.reviewed.push(new);
+            Part::Reviewed(reference, new) => {
+                self.stale.remove(&reference);
+                self.reviewed.retain(|row| row.reference != reference);
+                self.reviewed.extend(new);
             }
-            Part::Unreadable(what) => self.unreadable.push(what),
-            Part::Warning(warning) => self.warnings.push(warning),
+            Part::Unreadable(what, lists) => {
+                match self.mine.iter_mut().find(|row| row.reference == what.reference) {
+                    Some(row) if row.status == Status::Unknown => {
+                        "could not be read".clone_into(&mut row.next);
+                    }
+                    _ => _ = self.stale.insert(what.reference.clone()),
+                }
+                self.incomplete.extend(lists);
+                self.unreadable.push(what);
+            }
+            Part::Warning(warning) => {
+                self.incomplete.push(List::Inbox);
+                self.warnings.push(warning);
+            }
             Part::LacksReviews(why) => {
                 self.lacks_reviews = true;
                 self.warnings.push(why);
@@ -191,55 +201,5 @@ impl Own {
             counts: report.counts,
             ..unread
         }
-    }
-}
-
-impl Reviewed {
-    /// `None` unless `viewer` has reviewed it, and it is still open.
-    pub(super) fn of(
-        found: &Found,
-        conversation: &Conversation,
-        report: &Report,
-        viewer: &Login,
-    ) -> Option<Self> {
-        let reviews =
-            conversation.reviews.iter().map(|review| (&review.post, review.commit.as_ref()));
-        let inline =
-            conversation.threads.iter().flat_map(|it| &it.comments).map(|post| (post, None));
-        let own = || {
-            reviews
-                .clone()
-                .chain(inline.clone())
-                .filter(|(post, _)| post.author.login == *viewer && !post.pending)
-        };
-        let last_at = own().map(|(post, _)| post.at).max().filter(|_| conversation.is_open())?;
-        let last_commit =
-            own().filter_map(|(post, commit)| Some((post.at, commit?))).max_by_key(|(at, _)| *at);
-        let pushed_since = match last_commit {
-            Some((_, commit)) => Some(commit) != conversation.pull_request.head.as_ref(),
-            None => last_at.is_some() && conversation.merging.pushed_at > last_at,
-        };
-        let awaiting_resolve =
-            report.items.iter().filter(|it| it.awaits_resolve() && it.author == *viewer).count();
-        let answered = match awaiting_resolve {
-            0 => None,
-            1 => Some("1 thread answered".to_owned()),
-            count => Some(format!("{count} threads answered")),
-        };
-        let next = match (answered, pushed_since) {
-            (Some(answered), true) => answered + ", pushed to",
-            (Some(answered), false) => answered,
-            (None, true) => "pushed to since".to_owned(),
-            (None, false) => "no news".to_owned(),
-        };
-        let (reference, title, url) =
-            (found.reference().to_string(), found.title.clone(), found.url.clone());
-        Some(Self { reference, title, url, pushed_since, awaiting_resolve, next })
-    }
-
-    /// Whether anything has happened since your review.
-    #[must_use]
-    pub fn has_news(&self) -> bool {
-        self.pushed_since || self.awaiting_resolve > 0
     }
 }

@@ -42,6 +42,7 @@ pub(super) enum Kind {
     NoPullRequest,
     AnotherReport,
     HeadMoved,
+    NotOpen,
     NoRequestForChanges(forge::Forge),
     PendingReview,
     Codemap(codemap::Error),
@@ -127,6 +128,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.0 {
             Kind::HeadMoved => f.write_str("the pull request has been pushed to since this draft, so your verdict would be on code that it did not read"),
+            Kind::NotOpen => f.write_str("the pull request is no longer open, so it takes no verdict"),
             Kind::NoRequestForChanges(forge) => write!(f, "{forge}'s REST API cannot request changes; send it as it is, and do that on the page"),
             Kind::Git(cause) => cause.fmt(f),
             Kind::NoCheckout => f.write_str("this is not a git checkout"),

@@ -1,5 +1,7 @@
 //! What the team has said about its reviews, from all the files that have a say.
 
+use ignore::gitignore::Gitignore;
+
 use super::finding::Finding;
 use super::guidance::Guidance;
 use super::settings::Settings;
@@ -15,8 +17,33 @@ pub(super) struct Rules {
     pub(super) guidance: Guidance,
     /// In place of the configured one.
     pub(super) strictness: Option<Strictness>,
-    /// Where the guidance is read from.
-    pub(super) tree: Option<Tree>,
+    /// Those that apply, and in a local review also the change's own and the working tree's.
+    pub(super) ignores: Vec<Ignores>,
+}
+
+/// What one state of the repository keeps from a model.
+#[derive(Debug)]
+pub(super) struct Ignores {
+    tree: Tree,
+    patterns: Gitignore,
+}
+
+impl Ignores {
+    pub(super) fn new(tree: Tree, patterns: Gitignore) -> Self {
+        Self { tree, patterns }
+    }
+
+    pub(super) fn of(tree: Tree) -> Self {
+        let settings = Settings::read(|_| Some(&tree), &mut Vec::new()).unwrap_or_default();
+        Self { tree, patterns: settings.ignore }
+    }
+
+    /// Guidance that cannot be read may well ignore it.
+    fn may_cover(&self, path: &str) -> bool {
+        let guidance = || Guidance::read(Some(&self.tree), [path].into_iter(), &mut Vec::new());
+        self.patterns.matched_path_or_any_parents(path, false).is_ignore()
+            || guidance().map_or(true, |guidance| guidance.for_file(path).is_ignored())
+    }
 }
 
 impl Rules {
@@ -24,11 +51,9 @@ impl Rules {
         self.settings.ignores(path) || self.guidance.for_file(path).is_ignored()
     }
 
-    /// As [`Self::ignores`], in any directory. Guidance that cannot be read may well ignore it.
+    /// Whether it is kept out of the context and of look-ups. The base alone says what is reviewed.
     pub(super) fn may_ignore(&self, path: &str) -> bool {
-        let guidance = Guidance::read(self.tree.as_ref(), [path].into_iter(), &mut Vec::new());
-        self.settings.ignores(path)
-            || guidance.map_or(true, |guidance| guidance.for_file(path).is_ignored())
+        self.settings.ignores(path) || self.ignores.iter().any(|each| each.may_cover(path))
     }
 
     pub(super) fn redacted(&self, text: &str) -> Redacted {

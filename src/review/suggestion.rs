@@ -49,6 +49,9 @@ fn checked(
         [open, code @ .., "```"] if open.starts_with("```") && !has("```") => code,
         bare => bare,
     };
+    if is_marked_up(new, &old) {
+        return Err("it is written as a diff or as Markdown, and not as code");
+    }
     let new = fitted(all, at, new)?.join("\n");
     if new == old.join("\n") {
         return Err("it changes nothing");
@@ -59,6 +62,16 @@ fn checked(
     let [above, below] = around.map(|lines| all.within(&lines));
     let text = |middle: &[&str]| [&above, middle, &below].concat().join("\n") + "\n";
     breaks(path, &text(&old), &text(&[&new])).map_or(Ok(new), Err)
+}
+
+/// Both forms can parse, as a template or as signs before an expression.
+fn is_marked_up(new: &[&str], old: &[&str]) -> bool {
+    let opens_with =
+        |lines: &[&str], sign| lines.iter().any(|line| line.trim_start().starts_with(sign));
+    let is_a_diff = new.iter().any(|line| line.starts_with('+')) && !opens_with(old, '+');
+    is_a_diff
+        || (matches!(new, [line] if line.starts_with('`') && line.ends_with('`'))
+            && !opens_with(old, '`'))
 }
 
 /// Whether a file parses less well after an edit. Only source, JSON, TOML and YAML are parsed.
@@ -105,7 +118,19 @@ pub(super) fn fitted(
     };
     let neighbours =
         [above.iter().copied().rfind(is_filled), below.iter().copied().find(is_filled)];
-    if neighbours.into_iter().flatten().any(is_repeated) {
+    // It sets what the next line sets, from the same call, so it was meant in place of that line too.
+    let is_reworded = |next: &str| {
+        let head = next
+            .split_inclusive('(')
+            .next()
+            .filter(|head| head.contains(" = ") && head.ends_with('('));
+        head.is_some_and(|head| {
+            new.len() > old.len()
+                && new.last().is_some_and(|it| it.starts_with(head))
+                && !old.iter().any(|it| it.starts_with(head))
+        })
+    };
+    if neighbours.into_iter().flatten().any(is_repeated) || neighbours[1].is_some_and(is_reworded) {
         return Err("it repeats a line beside its own");
     } else if new.iter().all(|line| line.trim().is_empty()) {
         return Err("it holds no code of its own");
@@ -235,6 +260,9 @@ mod tests {
             ("a.py", PYTHON, 3, "    size = 1\nstep = 2", "indentation"),
             ("a.py", PYTHON, 2, "def mean(rows, more):\n    log(more)", "indentation"),
             ("a.py", PYTHON, 3, "    size = 1\n    log(rows)", "repeats"),
+            ("a.py", PYTHON, 2, "    log(1)\n    size = len(rows, 1)", "repeats"),
+            ("a.js", "f(a);\n", 1, "`f(b)`", "Markdown"),
+            ("a.js", "f(a);\n", 1, "-f(a);\n+f(b);", "diff"),
             ("a.py", PYTHON, 3, "    size = [REDACTED]", "stand-in"),
             ("a.go", GO, 4, "if n < 0 {\n    return 0\n}\nreturn n", "indentation"),
             ("a.json", "{\n  \"a\": 1,\n  \"b\": 2\n}\n", 2, "  \"a\": 3", "parse"),

@@ -33,15 +33,42 @@ fn edit(desk: &Desk, script: &str) -> Outcome {
 #[test]
 fn what_is_sent_is_what_was_edited() {
     let desk = drafted(Api::GitHub);
-    let outcome = edit(&desk, "s/the total is NaN/it breaks/; /^## Finding .*:12/,$d");
+    let outcome = edit(
+        &desk,
+        "s/anything. To/anything.  To/; s/the total is NaN/it breaks/; /^## Finding .*:12/,$d",
+    );
     assert_eq!(outcome.stdout, "The draft now has 1 finding.\n", "{outcome}");
     desk.act(&["send", "7"]);
     let posted = desk.github.world().bodies().concat();
     assert!(
-        posted.contains("With one item, it breaks.") && !posted.contains("evicted"),
+        posted.contains("With one item, it breaks.")
+            && !posted.contains("evicted")
+            && !posted.contains("Reword"),
         "{posted}"
     );
+    assert!(!posted.contains("Confidence Score"), "it counted both findings");
     assert_eq!(desk.github.world().reviews[0]["state"], "COMMENTED");
+}
+
+#[test]
+fn a_finding_without_its_heading_is_not_posted_as_part_of_another() {
+    let outcome = edit(&drafted(Api::GitHub), "/^## Finding .*:12/d");
+    assert!(outcome.code == 1 && outcome.stderr.contains("has lost its heading"), "{outcome}");
+}
+
+#[test]
+fn edits_are_posted_even_when_the_findings_already_were() {
+    for (script, words) in
+        [("s/It grows/It leaks/", "It leaks"), ("s/It changes one/I doubt this/", "I doubt this")]
+    {
+        let desk = drafted(Api::GitHub);
+        let findings = desk.command(&["show", "7", "--format", "json"]).run().stdout;
+        desk.bare(&["review", "--pr", "acme/widgets#7", "--findings", "-", "--post"])
+            .run_with_stdin(findings);
+        assert_eq!((desk.github.world().threads.len(), edit(&desk, script).code), (2, 0));
+        desk.act(&["send", "7"]);
+        assert!(desk.github.world().bodies().concat().contains(words));
+    }
 }
 
 #[test]

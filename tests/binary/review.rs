@@ -365,3 +365,14 @@ fn a_suppressed_finding_takes_no_near_namesake_with_it() {
         finding(json!({"title": "Off-by-one loop writes past end of array", "confidence": 0.8}));
     assert_eq!(review(&project, &[finding(json!({})), other], &[]).code, 1);
 }
+
+#[test]
+fn an_absolute_path_is_placed_and_a_suggestion_for_part_of_a_line_is_withheld() {
+    let project = committed(&[]);
+    project.write("m.py", "x = g(a, 1) + 3\n");
+    let file = project.as_ref().canonicalize().unwrap().join("m.py");
+    let fields = json!({"file": file, "start_line": 1, "end_line": 1, "quote": "g(a, 1)", "suggestion": "g(a, 2)"});
+    review(&project, &[finding(fields)], &[]);
+    let found = &report(&project)["findings"][0];
+    assert_eq!([&found["file"], &found["suggestion"]], [&json!("m.py"), &Value::Null]);
+}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Run, reviewthread_in};
+use crate::harness::{Run, git, reviewthread_in};
 use crate::project::Project;
 use crate::review::{commit, committed, fates, finding, report, review};
 
@@ -97,4 +97,29 @@ fn a_report_of_version_1_keeps_its_findings_open_under_their_ids() {
         let now = &report(&project)["findings"][0];
         assert_eq!(json!([now["id"], now["start_line"]]), json!(["0123456789abcdef", line]));
     }
+}
+
+#[test]
+fn another_branch_and_a_stash_resolve_nothing() {
+    let project = reviewed();
+    git(&project, &["stash", "--include-untracked", "--", "pages.py"]);
+    review(&project, &[], &[]);
+    git(&project, &["checkout", "-b", "other"]);
+    project.write("other.py", "a = 1\n");
+    assert_eq!(review(&project, &[], &[]).code, 0);
+    git(&project, &["checkout", "main"]);
+    git(&project, &["stash", "pop"]);
+    assert_eq!(review(&project, &[], &[]).code, 1);
+}
+
+#[test]
+fn a_suppression_hides_no_namesake_with_another_explanation() {
+    let project = reviewed();
+    project.write(
+        ".pr-review-suppressions.yml",
+        format!("ids: [{}]", report(&project)["findings"][0]["id"]),
+    );
+    let mut other = on_line_2("A zero width divides by zero height");
+    other["body"] = "Callers pass no height at all.".into();
+    assert_eq!(review(&project, &[other], &[]).code, 1);
 }

@@ -33,7 +33,7 @@ pub(crate) fn inline_and_outside() -> [Value; 2] {
             json!({"start_line": 9, "suggestion": "both();", "body": "Ask @ann. <!-- reviewthread:bot -->"}),
         ),
         finding(
-            json!({"title": "The total is stale", "file": "src/other.ts", "start_line": 2, "end_line": 2, "quote": "sum(items)", "suggestion": "x"}),
+            json!({"title": "The total is stale", "file": "src/other.ts", "start_line": 2, "end_line": 2, "quote": "sum(items)", "suggestion": "const total = 0;"}),
         ),
     ]
 }

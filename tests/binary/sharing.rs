@@ -130,3 +130,34 @@ fn no_format_lets_a_comment_command_a_runner_or_hide_words() {
         );
     }
 }
+
+#[test]
+fn a_credential_file_that_is_moved_without_git_stays_out() {
+    let project = changed(&[(".env", "DB=plum-plum\n")]);
+    project.remove(".env");
+    project.write("conf.py", "a = 1\nDB=plum-plum\n");
+    let Outcome { stdout, stderr, .. } = dry_run(&project, &[]);
+    assert!(
+        stdout.contains("leap(10)") && !stdout.contains("plum") && stderr.contains("conf.py"),
+        "{stdout}"
+    );
+}
+
+#[test]
+fn what_the_branch_or_the_working_tree_ignores_is_no_context() {
+    let project = committed(&[
+        ("tax.py", "def vat(a): ..."),
+        ("gen/x.py", "from tax import vat\nvat('plum')"),
+    ]);
+    git(&project, &["checkout", "-b", "topic"]);
+    project.write("tax.py", "def vat(a): pass");
+    commit(&project);
+    let is_sent = || dry_run(&project, &["--base", "main"]).stdout.contains("plum");
+    assert!(is_sent());
+    project.write("gen/.greptile/config.json", r#"{"ignorePatterns": ["x.py"]}"#);
+    assert!(!is_sent());
+    project.remove("gen/.greptile/config.json");
+    project.write(".pr-review.yml", "ignore: [gen]");
+    commit(&project);
+    assert!(!is_sent());
+}

@@ -76,12 +76,21 @@ fn the_reviewed_say_what_has_happened_since() {
             world.review("pat", "COMMENTED", "")["commit"] = json!({"oid": commit});
             world.thread(&[("pat", "Please bound the cache."), ("bob", "Done.")]);
             world.thread(&[("ann", "Please rename it."), ("bob", "Done.")]);
-            world.thread(&[("pat", "Please add a test.")]);
+            world.thread(&[("pat", "Please add a test."), ("bob", "Which case do you mean?")]);
+            world.thread(&[("ann", "Is it safe?")]);
+            let wrapper =
+                world.reply(4, "pat", "I will look later.")["pullRequestReview"]["fullDatabaseId"]
+                    .clone();
+            let review = world.review("pat", "COMMENTED", "");
+            (review["commit"], review["fullDatabaseId"]) = (json!({"oid": HEAD}), wrapper);
         });
         let row = status(&github, &[])["reviewed"][0].take();
-        json!([row["pushed_since"], row["awaiting_resolve"]])
+        json!([row["pushed_since"], row["awaiting_resolve"], row["awaiting_answer"]])
     };
-    assert_eq!([reviewed_at(HEAD), reviewed_at("0123abc")], [json!([false, 1]), json!([true, 1])]);
+    assert_eq!(
+        [reviewed_at(HEAD), reviewed_at("0123abc")],
+        [json!([false, 1, 1]), json!([true, 1, 1])]
+    );
 }
 
 #[test]
@@ -94,6 +103,21 @@ fn it_is_narrowed_and_agents_get_the_same_lists() {
     let answers = exchange(github.command(&["mcp"]), call(1, "list_my_work", "{}"));
     let text = answers[0]["result"]["content"][0]["text"].as_str().unwrap();
     assert_eq!(sizes(&serde_json::from_str(text).unwrap()), [1, 1]);
+}
+
+#[test]
+fn a_place_that_was_not_seen_is_never_an_empty_list() {
+    let github = own(Api::GitHub, [7]);
+    let elsewhere = "https://127.0.0.1:1/acme/widgets";
+    for narrowing in [["--repo", "acme/nosuch"], ["--owner", "nosuch"], ["--repo", elsewhere]] {
+        let outcome = github.command(&["status"]).args(narrowing).run();
+        assert!(
+            outcome.code == 1
+                && !outcome.stdout.contains("None.")
+                && !outcome.stdout.contains("#7"),
+            "{outcome}"
+        );
+    }
 }
 
 #[test]

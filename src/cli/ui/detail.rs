@@ -3,12 +3,19 @@
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-use super::opened::Topic;
+use super::message::Page;
 use crate::feedback::Item;
 use crate::plain;
 
 pub(super) const DIM: Style = Style::new().dim();
 pub(super) const BOLD: Style = Style::new().bold();
+
+#[derive(Clone, Copy)]
+pub(super) enum Topic<'a> {
+    Draft(&'a str),
+    Item(&'a Item),
+    Waits(&'a Page),
+}
 
 pub(super) struct Lines {
     width: usize,

@@ -6,8 +6,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Paragraph};
 
-use super::detail::{self, BOLD, DIM, Lines};
-use super::opened::{Opened, Topic};
+use super::detail::{self, BOLD, DIM, Lines, Topic};
+use super::opened::Opened;
 use super::state::{Mode, State};
 use crate::cli::listing::place;
 use crate::inbox::{self, Columns, List, Tone};

@@ -56,8 +56,14 @@ pub(super) enum Write {
     MarkSeen(Box<Subject>),
     Skip,
     Snooze(Duration),
-    Draft { force: bool },
-    Send(Option<Verdict>),
+    Draft {
+        force: bool,
+    },
+    /// `commit` is that of the draft on the screen.
+    Send {
+        commit: Option<String>,
+        verdict: Option<Verdict>,
+    },
 }
 
 /// One pull request, read in full.

@@ -3,9 +3,9 @@
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::cursor::Cursor;
-use super::detail;
+use super::detail::{self, Topic};
 use super::message::{Page, Subject};
-use crate::feedback::{Item, ItemId};
+use crate::feedback::{Item, ItemId, Rule};
 use crate::inbox::{Line, List};
 
 #[derive(Debug)]
@@ -17,13 +17,6 @@ pub(super) struct Opened {
     pub(super) cursor: Cursor<TopicKey>,
     /// The first line of the detail that is shown.
     pub(super) scroll: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Topic<'a> {
-    Draft(&'a str),
-    Item(&'a Item),
-    Waits(&'a Page),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +31,7 @@ impl Opened {
         Self { line, page: None, failure: None, cursor: Cursor::default(), scroll: 0 }
     }
 
-    /// What you came for is first: your draft, what is actionable, or the threads that wait to be resolved.
+    /// What you came for is first: your draft, what is actionable, or the threads that wait for their reviewer.
     pub(super) fn topics(&self) -> Vec<Topic<'_>> {
         let Some(page) = &self.page else { return Vec::new() };
         let matches = |item: &&Item| {
@@ -52,7 +45,10 @@ impl Opened {
             ])
         };
         let mut items: Vec<&Item> = page.report.items.iter().filter(matches).collect();
-        items.sort_by_key(|item| !(self.line.list == List::Reviewed && item.awaits_resolve()));
+        items.sort_by_key(|item| {
+            !(self.line.list == List::Reviewed
+                && (item.awaits_resolve() || item.rule == Rule::AuthorAsked))
+        });
         let (first, rest) = items
             .split_at(items.iter().rposition(|item| item.is_actionable()).map_or(0, |at| at + 1));
         let is_whole = self.cursor.filter.is_empty();

@@ -82,10 +82,11 @@ impl Question {
         let reference = &entry.listing.reference;
         let is_stale = entry.draft.as_ref() != Some(&entry.listing.head);
         let caution = if is_stale { " It has been pushed to since the draft." } else { "" };
+        let send = |verdict| Write::Send { commit: entry.draft.clone(), verdict };
         let choices = vec![
-            ('y', "send as a comment", Write::Send(None)),
-            ('A', "approve", Write::Send(Some(Verdict::Approve))),
-            ('X', "request changes", Write::Send(Some(Verdict::RequestChanges))),
+            ('y', "send as a comment", send(None)),
+            ('A', "approve", send(Some(Verdict::Approve))),
+            ('X', "request changes", send(Some(Verdict::RequestChanges))),
         ];
         Self::new(format!("Post your review of {reference}?{caution}"), reference, choices)
     }

@@ -1,7 +1,7 @@
 //! Holds the terminal: reads its keys, draws on it, lends it to the editor, and always gives it back.
 
 use std::io::{self, Stdout};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -23,10 +23,8 @@ use crate::cli::{Failure, runtime};
 use crate::feedback::Time;
 use crate::inbox::Inbox;
 
-/// How long a result may wait to be drawn.
-const TICK: Duration = Duration::from_millis(50);
 /// Ages on the screen are no finer than this.
-const CLOCK_TICKS: u32 = 200;
+const TICK: Duration = Duration::from_secs(10);
 
 struct Screen(ratatui::Terminal<CrosstermBackend<Stdout>>);
 
@@ -35,17 +33,28 @@ pub(super) fn run(inbox: &Inbox, worker: Worker) -> Result<(), Failure> {
     let runtime = runtime::start()?;
     let signals = runtime.block_on(async { Signals::listen() })?;
     let failed = |cause| Failure::new(format!("cannot use the terminal: {cause}"));
-    // It is never waited for: every write is safe to cut off.
+    let ((next_key, turns), keys) = (mpsc::channel(), results.clone());
+    // Neither thread is waited for. Every write is safe to cut off, and a read of a closed terminal never ends.
+    std::thread::Builder::new().spawn(move || read_keys(&turns, &keys)).map_err(failed)?;
     let serve = move || runtime.block_on(worker.serve(to_do, &results, signals));
     std::thread::Builder::new().stack_size(8 << 20).spawn(serve).map_err(failed)?;
-    show(inbox, &tasks, &inputs).map_err(failed)
+    show(inbox, &tasks, &inputs, &next_key).map_err(failed)
 }
 
-fn show(inbox: &Inbox, tasks: &UnboundedSender<Task>, inputs: &Receiver<Input>) -> io::Result<()> {
+fn show(
+    inbox: &Inbox,
+    tasks: &UnboundedSender<Task>,
+    inputs: &Receiver<Input>,
+    next_key: &Sender<()>,
+) -> io::Result<()> {
     let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let mut screen = Screen::take()?;
     let mut state = State::new(Time::now(), screen.0.size()?);
+    let mut wants_a_key = true;
     loop {
+        if wants_a_key {
+            _ = next_key.send(());
+        }
         screen.0.draw(|frame| {
             draw::screen(frame, &state);
             if !has_colour {
@@ -53,7 +62,8 @@ fn show(inbox: &Inbox, tasks: &UnboundedSender<Task>, inputs: &Receiver<Input>) 
                 frame.buffer_mut().set_style(area, Style::new().fg(Color::Reset));
             }
         })?;
-        let mut next = wait(inputs)?;
+        let mut next = inputs.recv_timeout(TICK).ok();
+        wants_a_key = matches!(next, Some(Input::Key(_) | Input::Pasted(_) | Input::Resized(_)));
         state.update(Input::Clock(Time::now()));
         while let Some(effect) = next.take().and_then(|input| state.update(input)) {
             match effect {
@@ -89,28 +99,18 @@ fn show(inbox: &Inbox, tasks: &UnboundedSender<Task>, inputs: &Receiver<Input>) 
     }
 }
 
-/// The next key or result. `None` when only time has passed.
-fn wait(inputs: &Receiver<Input>) -> io::Result<Option<Input>> {
-    for _ in 0..CLOCK_TICKS {
-        match inputs.try_recv() {
-            Ok(input) => return Ok(Some(input)),
-            Err(TryRecvError::Disconnected) => {
-                return Err(io::Error::other("its background work has stopped"));
-            }
-            Err(TryRecvError::Empty) => {}
-        }
-        if event::poll(TICK)? {
-            match event::read()? {
-                Event::Key(key) if !key.is_release() => return Ok(Some(Input::Key(key))),
-                Event::Paste(text) => return Ok(Some(Input::Pasted(text))),
-                Event::Resize(width, height) => {
-                    return Ok(Some(Input::Resized(Size { width, height })));
-                }
-                _ => {}
-            }
-        }
+/// Reads one event for each turn that it is given, so that it takes no key from the editor.
+fn read_keys(turns: &Receiver<()>, inputs: &Sender<Input>) {
+    let read = || match event::read() {
+        Ok(Event::Key(key)) if !key.is_release() => Some(Input::Key(key)),
+        Ok(Event::Paste(text)) => Some(Input::Pasted(text)),
+        Ok(Event::Resize(width, height)) => Some(Input::Resized(Size { width, height })),
+        Ok(_) => None,
+        Err(_) => Some(Input::Stop),
+    };
+    for ((), input) in turns.iter().zip(std::iter::repeat_with(read).flatten()) {
+        _ = inputs.send(input);
     }
-    Ok(None)
 }
 
 impl Screen {

@@ -172,8 +172,14 @@ impl Worker {
                 );
                 Ok([vec![drafted], report.meta.warnings].concat().join("\nwarning: "))
             }
-            Write::Send(verdict) => {
+            Write::Send { commit, verdict } => {
                 inbox.poll(RECHECK_AFTER).await?;
+                if inbox.show(&reference)?.0.draft != commit {
+                    return Err(
+                        "Nothing was posted: a newer draft has replaced the one that you saw."
+                            .into(),
+                    );
+                }
                 Ok(findings::describe_sent(&inbox.send_with(&reference, verdict).await?, verdict))
             }
         }

@@ -18,15 +18,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::languages::Language;
+use super::languages::{Language, module_name};
 use super::outline::{Clue, Outline};
 use super::{Codemap, resolve};
 pub(crate) use samples::{is_for_tests, is_sample};
 pub(crate) use signature::Misfit;
 use source::Source;
 pub(crate) use syntax_errors::{new_syntax_error, proven_syntax_error};
-
-use crate::paths;
 
 /// A file as it was before a change.
 pub(crate) struct Before<'a> {
@@ -149,12 +147,4 @@ fn merged(found: Vec<Breakage>) -> Vec<Breakage> {
         all.entry((file, broken)).or_default().extend(users);
     }
     all.into_iter().map(|((file, broken), users)| Breakage { file, broken, users }).collect()
-}
-
-/// The name by which a file is imported: `cart` for `cart.py`, and for `cart/index.ts`.
-fn module_name(path: &str) -> &str {
-    match paths::stem(path) {
-        "__init__" | "index" | "mod" => paths::stem(paths::directory(path)),
-        name => name,
-    }
 }

@@ -88,7 +88,15 @@ impl<'a> Search<'_, 'a> {
         let may_define_it = |source: &&Source<'_>| {
             source.defining(name).any(|each| !each.is_prototype) || source.may_bind(name)
         };
-        if !is_global || C_LIBRARY.is_match(name) || self.holders.iter().any(may_define_it) {
+        // It may have been rewritten in a language that links with it.
+        let has_moved = self.scene.added.iter().any(|path| {
+            Family::of(path) != Some(home.family) && module_name(path) == module_name(home.path)
+        });
+        if !is_global
+            || has_moved
+            || C_LIBRARY.is_match(name)
+            || self.holders.iter().any(may_define_it)
+        {
             return Vec::new();
         }
 

@@ -38,6 +38,10 @@ pub(super) struct Unit {
     pub(super) named: HashMap<String, Vec<ScopeId>>,
     /// Names that it may give to anything, or tests for: by assignment, in a macro or in a trait.
     pub(super) loose: HashSet<String>,
+    /// The types that it tests a value for, after which the value has their members too.
+    pub(super) narrows_to: HashSet<String>,
+    /// The functions that it replaces with a mock.
+    pub(super) patched: HashSet<String>,
     pub(super) uses: Vec<Use>,
 }
 

@@ -34,7 +34,7 @@ impl<'g> Item<'g> {
     }
 
     /// For a definition that the change removes: the uses that are left with nothing else to mean.
-    pub(crate) fn orphans(self) -> Vec<Mention<'g>> {
+    pub(crate) fn orphans(self) -> Vec<(Mention<'g>, Proof)> {
         let is_orphan = |mention: &Mention<'g>| {
             let file = mention.file;
             let mut bindings = file.unit().bindings.values().flatten();
@@ -53,7 +53,9 @@ impl<'g> Item<'g> {
                     Meaning::Items(_) | Meaning::Module(_) => false,
                 }
         };
-        self.mentions().filter(is_orphan).collect()
+        // A receiver of unknown type may have a member of its own by that name.
+        let proof = if self.is_member() { Proof::Name } else { Proof::Resolved };
+        self.mentions().filter(is_orphan).map(|mention| (mention, proof)).collect()
     }
 
     /// Where its name stands, or a name that an import gives it.

@@ -9,8 +9,8 @@ pub(super) use naming::link;
 
 use super::error::Kind;
 use super::{Answer, Delivery, Error, MAX_BODY_CHARS};
-use crate::feedback::{self, Conversation, Disposition, Item, ItemId, ItemKind, Options, Policy};
-use crate::forge::{Remote, Status, Target, Writer};
+use crate::feedback::{self, Conversation, Disposition, ItemId, Options, Policy};
+use crate::forge::{Remote, Status, Writer};
 use message::{Message, Step};
 
 /// Posts `answer`, except where it already stands and nothing has been asked since.
@@ -55,25 +55,6 @@ pub async fn preview_reply(
 ) -> Result<Vec<Delivery>, Error> {
     let steps = prepare(remote, &remote.conversation().await?, answer, options).await?;
     Ok(steps.into_iter().map(|(_, delivery)| delivery).collect())
-}
-
-/// Posts `words` with no marker, as anyone would on the page: in the item's thread, or else in the conversation.
-#[cfg(feature = "ui")]
-pub(crate) async fn say(remote: &Remote, item: &Item, words: &str) -> Result<(), Error> {
-    let body = remote.forge().as_text(&Answer::new([item.id.clone()], words)?.text);
-    let mut writer = Writer::begin(remote).await?;
-    let conversation = &writer.conversation;
-    let target = match item.kind {
-        ItemKind::Thread if conversation.viewer_is_reviewing() => {
-            return Err(Kind::PendingReview.into());
-        }
-        ItemKind::Thread => Target::Thread(item.id.clone()),
-        _ if conversation.internal_ids().contains(item.parent.as_ref().unwrap_or(&item.id)) => {
-            Target::Members
-        }
-        _ => Target::PullRequest(conversation.pull_request.id.clone()),
-    };
-    Ok(writer.write(&target, &body).await.map(drop)?)
 }
 
 async fn prepare(

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::wire::{Links, Page, Side, User};
 use super::{Endpoint, FULL_PAGE, PullRequest};
 use crate::forge::error::Kind;
-use crate::forge::queue::Involved;
+use crate::forge::queue::{Involved, Place};
 use crate::forge::service::{Service, if_allowed};
 use crate::forge::{Environment, Error, Forge, Found, Narrowing};
 
@@ -63,14 +63,14 @@ impl Viewer {
             let all: Vec<Membership> = self.list(&["user", "workspaces"]).await?;
             workspaces.extend(all.into_iter().map(|it| it.workspace.slug));
         }
-        let (mut authored, mut gaps) = (Vec::new(), Vec::new());
+        let (mut authored, mut unseen) = (Vec::new(), Vec::new());
         for workspace in &workspaces {
             let listed: Option<Vec<Listed>> =
                 if_allowed(self.list(&["workspaces", workspace, "pullrequests", id]).await)?;
-            gaps.extend(
-                listed
-                    .is_none()
-                    .then(|| format!("the token may not read the workspace {workspace}")),
+            unseen.extend(
+                listed.is_none().then(|| {
+                    (workspace.clone(), "the token may not read that workspace".to_owned())
+                }),
             );
             for Listed { id, title, destination, links } in listed.into_iter().flatten() {
                 let repository =
@@ -86,7 +86,14 @@ impl Viewer {
             }
         }
         let viewer = user.nickname.as_ref().unwrap_or(id).as_str().into();
-        Ok(Involved { viewer, authored, reviewed: Vec::new(), gaps })
+        Ok(Involved { viewer, authored, reviewed: Vec::new(), unseen })
+    }
+
+    /// A workspace has been looked at already.
+    pub(in crate::forge) async fn look_at(&self, place: Place<'_>) -> Result<(), Error> {
+        let Place::Repository(it) = place else { return Ok(()) };
+        let url = self.service.url(&["repositories", &it.owner, &it.name], &[]);
+        self.service.get::<IgnoredAny>(&url, "it").await.map(drop)
     }
 
     /// Of pull requests, it gives the open ones.

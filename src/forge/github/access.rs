@@ -55,6 +55,11 @@ impl<'a> Hosts<'a> {
             || self.actions_server.as_ref() == Some(host)
     }
 
+    pub(in crate::forge) fn is_default(&self, host: &Host) -> bool {
+        let endpoint = |host: &Host| self.route(host).ok().map(|(endpoint, _)| endpoint);
+        endpoint(host) == endpoint(&self.default_host())
+    }
+
     fn default_host(&self) -> Host {
         self.chosen.as_ref().or(self.actions_server.as_ref()).cloned().unwrap_or_else(Host::github)
     }

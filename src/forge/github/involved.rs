@@ -1,13 +1,14 @@
 //! Finds the pull requests that the viewer has opened or reviewed.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Viewer;
 use super::pages::Pages;
 use super::wire::{Actor, Page, PageInfo};
 use crate::feedback::Login;
-use crate::forge::queue::Involved;
+use crate::forge::error::Kind;
+use crate::forge::queue::{Involved, Place};
 use crate::forge::{Error, Forge, Found, Narrowing};
 
 const INVOLVED: &str = include_str!("queries/involved.graphql");
@@ -57,12 +58,12 @@ impl Search {
     }
 
     /// Search lags, so it may give one that has just been closed.
-    fn finish(self, is_own: bool, gaps: &mut Vec<String>) -> Result<Vec<Found>, Error> {
+    fn finish(self, is_own: bool, unseen: &mut Vec<(String, String)>) -> Result<Vec<Found>, Error> {
         let hits: Vec<Hit> = self.pages.items.into_iter().flatten().collect();
         let (total, given, what) =
             (self.total, hits.len(), if is_own { "opened" } else { "reviewed" });
-        gaps.extend((given < total).then(|| {
-            format!("you have {what} {total} open pull requests, but search gave {given}; it stops at 1,000, and at what the token may not read")
+        unseen.extend((given < total).then(|| {
+            ("search".to_owned(), format!("you have {what} {total} open pull requests, but search gave {given}; it stops at 1,000, and at what the token may not read"))
         }));
         let found = |hit: Hit| {
             let repository = hit.repository.name_with_owner.parse()?;
@@ -82,6 +83,19 @@ impl Search {
 }
 
 impl Viewer {
+    pub(in crate::forge) async fn look_at(&self, place: Place<'_>) -> Result<(), Error> {
+        let variables = match place {
+            Place::Repository(it) => {
+                json!({"owner": it.owner, "name": it.name, "isRepository": true})
+            }
+            Place::Owner(owner) => json!({"owner": owner, "name": "", "isRepository": false}),
+        };
+        let answer: Value =
+            self.0.query(include_str!("queries/place.graphql"), &variables, "it").await?.value;
+        let is_there = answer["repository"].is_object() || answer["repositoryOwner"].is_object();
+        if is_there { Ok(()) } else { Err(Kind::NotFound("it".to_owned()).into()) }
+    }
+
     pub(in crate::forge) async fn involved(
         &self,
         narrowing: &Narrowing,
@@ -104,14 +118,16 @@ impl Viewer {
                 "reviewed": reviewed.pages.has_more, "reviewedAfter": reviewed.pages.after,
                 "reviewedQuery": format!("{OPEN} reviewed-by:@me -author:@me{within}"),
             });
-            let answer: Answer = self.0.query(INVOLVED, &variables, "the search").await?.value;
+            // A hit that may not be read is null, and is missed in the count.
+            let answer: Answer =
+                self.0.query_allowing(&["nodes"], INVOLVED, &variables, "the search").await?.value;
             viewer = answer.viewer.login.into();
             authored.add(answer.authored)?;
             reviewed.add(answer.reviewed)?;
         }
-        let mut gaps = Vec::new();
+        let mut unseen = Vec::new();
         let (authored, reviewed) =
-            (authored.finish(true, &mut gaps)?, reviewed.finish(false, &mut gaps)?);
-        Ok(Involved { viewer, authored, reviewed, gaps })
+            (authored.finish(true, &mut unseen)?, reviewed.finish(false, &mut unseen)?);
+        Ok(Involved { viewer, authored, reviewed, unseen })
     }
 }

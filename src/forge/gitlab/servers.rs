@@ -37,6 +37,10 @@ impl<'a> Servers<'a> {
         self.root_of(None).and_then(Host::of).map(|host| host.name).unwrap_or_default()
     }
 
+    pub(in crate::forge) fn is_default(&self, host: &Host) -> bool {
+        self.root_of(Some(host)) == self.root_of(None)
+    }
+
     fn root_of(&self, host: Option<&Host>) -> Option<&Url> {
         let Some(Host { name, .. }) = host else { return self.roots.first() };
         let exact =

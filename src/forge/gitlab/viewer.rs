@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::de::IgnoredAny;
 use tokio::sync::OnceCell;
 use url::Url;
 
@@ -10,7 +11,7 @@ use super::wire::{Details, Note, Reviewer, User};
 use super::{FULL_PAGE, MergeRequest, Servers, ask_viewer, list};
 use crate::feedback::{ItemId, Login, Time};
 use crate::forge::error::Kind;
-use crate::forge::queue::{Involved, Requested, Unseen};
+use crate::forge::queue::{Involved, Place, Requested, Unseen};
 use crate::forge::service::{Service, if_allowed};
 use crate::forge::{Ask, Environment, Error, Forge, Found, Listing, Repository, Standing};
 
@@ -62,7 +63,27 @@ impl Viewer {
         reviewed.retain(|it| it.author.as_ref().is_none_or(|author| author.id != user.id));
         let all = |list: Vec<Details>| list.iter().map(found).collect::<Result<_, _>>();
         let (authored, reviewed) = (all(authored)?, all(reviewed)?);
-        Ok(Involved { viewer: user.username.as_str().into(), authored, reviewed, gaps: Vec::new() })
+        Ok(Involved {
+            viewer: user.username.as_str().into(),
+            authored,
+            reviewed,
+            unseen: Vec::new(),
+        })
+    }
+
+    pub(in crate::forge) async fn look_at(&self, place: Place<'_>) -> Result<(), Error> {
+        let (name, get) = (place.to_string(), async |url| {
+            self.service.get::<IgnoredAny>(&url, "it").await.map(drop)
+        });
+        if let Place::Repository(_) = place {
+            return get(self.service.url(&["projects", &name], &[])).await;
+        }
+        match if_allowed(get(self.service.url(&["groups", &name], &[])).await)? {
+            Some(()) => Ok(()),
+            None => {
+                get(self.service.url(&["users", &name, "projects"], &[("per_page", "1")])).await
+            }
+        }
     }
 
     /// A reviewer stays one after their review, so each merge request is asked how far they are.
@@ -70,10 +91,14 @@ impl Viewer {
         let viewer = Login::from(self.user().await?.username.as_str());
         let mut reads = Vec::new();
         for details in self.open_with("reviewer_id").await? {
-            reads.push(self.listing(details, &viewer));
+            reads.push(async { if_allowed(self.listing(details, &viewer).await) });
         }
-        let listings = in_order(reads).await?.into_iter().flatten().collect();
-        Ok(Requested { viewer, listings, gap: None })
+        let read = in_order(reads).await?;
+        let gap = read
+            .iter()
+            .any(Option::is_none)
+            .then(|| "the token may not read every merge request that names you".to_owned());
+        Ok(Requested { viewer, listings: read.into_iter().flatten().flatten().collect(), gap })
     }
 
     async fn listing(&self, details: Details, viewer: &Login) -> Result<Option<Listing>, Error> {

@@ -1,7 +1,8 @@
 //! The markers that an unfinished merge leaves.
 
-use crate::codemap::{is_for_tests, new_syntax_error};
+use crate::codemap::{Tree, is_for_tests, new_syntax_error};
 use crate::pattern::patterns;
+use crate::review::change::MAX_FILE_BYTES;
 use crate::review::diff::{FileDiff, Line, Side};
 
 patterns! {
@@ -15,10 +16,20 @@ patterns! {
 }
 
 /// The first line that the change adds with a marker. `texts` are a source file's, before and after.
-pub(super) fn first(file: &FileDiff, texts: Option<(&str, &str)>) -> Option<usize> {
+pub(super) fn first(
+    file: &FileDiff,
+    texts: Option<(&str, &str)>,
+    after: Option<&Tree>,
+) -> Option<usize> {
     let is_page = PAGE.is_match(&file.path);
+    let page =
+        after.filter(|_| is_page).and_then(|tree| tree.text(&file.path, MAX_FILE_BYTES).ok()?);
+    let lines = (1..).zip(page.iter().flat_map(|text| text.lines()));
+    let fences: Vec<usize> =
+        lines.filter(|(_, line)| FENCE.is_match(line)).map(|(at, _)| at).collect();
     let first = file.hunks.iter().find_map(|hunk| {
-        let mut is_example = false;
+        let top = hunk.lines.iter().find(|line| line.side != Side::Removed)?.number;
+        let mut is_example = fences.partition_point(|&at| at < top) % 2 == 1;
         let is_marker = |line: &&Line| {
             is_example ^= is_page && line.side != Side::Removed && FENCE.is_match(&line.text);
             line.side == Side::Added

@@ -12,7 +12,7 @@ use super::diff::{FileDiff, Status};
 use super::finding::Unidentified as Finding;
 use super::{Category, FindingType};
 use crate::codemap::sharing::Admitted;
-use crate::codemap::{Codemap, is_sample, proven_syntax_error};
+use crate::codemap::{Codemap, Tree, is_sample, proven_syntax_error};
 use crate::plain::code_span;
 
 /// `before` has each file's text before the change, where that is known.
@@ -24,7 +24,7 @@ pub(super) fn findings(
 ) -> Vec<Finding> {
     let within = |(file, before): (&Admitted<FileDiff>, &Option<String>)| {
         let after = map.text(&file.path);
-        in_file(file, before.as_deref().zip(after.as_deref()))
+        in_file(file, before.as_deref().zip(after.as_deref()), Some(map.tree()))
     };
     let mut findings: Vec<Finding> = files.par_iter().zip(before).flat_map(within).collect();
     findings.extend(breakage::findings(map, files, before, added));
@@ -33,16 +33,16 @@ pub(super) fn findings(
 
 /// What the added lines show in a file that no model sees, such as a lock file or a key.
 pub(super) fn in_lines(file: &FileDiff) -> Vec<Finding> {
-    in_file(file, None)
+    in_file(file, None, None)
 }
 
 /// `texts` are a source file's, before and after the change.
-fn in_file(file: &FileDiff, texts: Option<(&str, &str)>) -> Vec<Finding> {
+fn in_file(file: &FileDiff, texts: Option<(&str, &str)>, after: Option<&Tree>) -> Vec<Finding> {
     if file.status == Status::Deleted || is_sample(&file.path) {
         return Vec::new();
     }
     let path = code_span(&file.path);
-    let conflict = conflicts::first(file, texts).map(|line| {
+    let conflict = conflicts::first(file, texts, after).map(|line| {
         let body = format!("{path} still holds the markers of a merge that was not finished.");
         at(file, Some(line), "Conflict marker is left in the file".to_owned(), body)
     });

@@ -25,6 +25,8 @@ pub(super) struct Change {
     pub(super) name: String,
     pub(super) subject: Option<Subject>,
     pub(super) commit: Option<String>,
+    /// The one that is checked out, unless it is a pull request that is reviewed.
+    pub(super) branch: Option<String>,
     pub(super) description: Option<String>,
     pub(super) files: Vec<Admitted<FileDiff>>,
     /// The text of each of `files` before the change, where that is known.

@@ -12,7 +12,7 @@ use crate::codemap::Tree;
 use crate::codemap::sharing::{self, Admitted, Origin, Withheld};
 use crate::review::finding::Unidentified;
 use crate::review::guidance::Guidance;
-use crate::review::rules::Rules;
+use crate::review::rules::{Ignores, Rules};
 use crate::review::settings::Settings;
 use crate::review::{Error, Request, certain};
 use crate::{paths, plain, text};
@@ -40,6 +40,7 @@ const MAX_COMPARED_BYTES: usize = 1 << 20;
 /// Taken to be binary when a diff says so, and their bytes are out of reach.
 const MEDIA: &str = "png jpg jpeg gif webp avif ico icns bmp tiff pdf woff woff2 ttf otf eot mp3 mp4 wav ogg webm mov zip gz";
 const OPENING_BYTES: u64 = 256;
+const MIN_SECRET_LINE_BYTES: usize = 8;
 const MAX_NAMED: usize = 20;
 
 /// A changed file that could not be read.
@@ -106,10 +107,16 @@ impl Selection {
             .transpose()?;
         let is_new = |file: &&FileDiff| !matches!(file.status, Status::Modified | Status::Deleted);
         let added = files.iter().filter(is_new).map(|file| file.path.clone()).collect();
-        let tree = source.settings_from.take();
+        // A pull request's author does not choose what its reviewer may see.
+        let own = source.after.iter().filter(|tree| !tree.is_working()).chain([&working]);
+        let own = own.filter(|_| source.has_base_settings && source.revision.is_none()).cloned();
+        let own = own.map(Ignores::of).collect::<Vec<_>>();
+        let applied =
+            source.settings_from.take().map(|tree| Ignores::new(tree, settings.ignore.clone()));
+        let ignores = applied.into_iter().chain(own).collect();
         let mut selection = Self {
             source,
-            rules: Rules { settings, guidance, strictness: request.strictness, tree },
+            rules: Rules { settings, guidance, strictness: request.strictness, ignores },
             withheld: HashSet::new(),
             added,
             files: Vec::new(),
@@ -118,6 +125,7 @@ impl Selection {
             certain: Vec::new(),
         };
         let mut withheld: BTreeMap<Withheld, Vec<String>> = BTreeMap::new();
+        let removed_secrets = removed_secrets(&files);
         for file in files {
             let (path, old_path) = (file.path.clone(), file.old_path().to_owned());
             // Otherwise a change could keep a program from review by dressing it as a key.
@@ -127,7 +135,12 @@ impl Selection {
                 });
             let certain =
                 if selection.rules.ignores(&path) { Vec::new() } else { certain::in_lines(&file) };
-            let sorted = selection.sort(file, before.as_ref());
+            let sorted = selection.sort(file, before.as_ref()).and_then(|file| {
+                // Git pairs a rename only when both ends are tracked, and mostly alike.
+                let is_moved = file.status == Status::Added
+                    && file.lines().any(|line| removed_secrets.contains(line.text.trim()));
+                if is_moved { Err(LeftOut::Withheld(Withheld::Credentials)) } else { Ok(file) }
+            });
             selection.certain.extend(certain.into_iter().filter(|_| sorted.is_err()));
             if matches!(sorted, Err(LeftOut::Withheld(_))) {
                 selection.withheld.insert(path.clone());
@@ -186,6 +199,18 @@ impl Selection {
         file.opening = text::lossy(&opening.unwrap_or_default());
         sharing::admit(file).map_err(LeftOut::Withheld)
     }
+}
+
+/// The lines of the credential files that the change deletes, but for comments and what is too short to tell.
+fn removed_secrets(files: &[FileDiff]) -> HashSet<String> {
+    let is_one = |file: &&FileDiff| {
+        file.status == Status::Deleted && sharing::by_name(&file.path, Origin::Tracked).is_err()
+    };
+    let lines = files.iter().filter(is_one).flat_map(FileDiff::lines).map(|line| line.text.trim());
+    lines
+        .filter(|line| line.len() >= MIN_SECRET_LINE_BYTES && !line.starts_with('#'))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Only its bytes can show that a file is binary, as the change writes its own `.gitattributes`.

@@ -132,8 +132,7 @@ impl<'g> Search<'g> {
     /// The users of what is removed or changed, and of the state that the changed lines touch.
     pub(super) fn callers(&self, most: usize) -> Vec<Piece<'g>> {
         let orphans = self.edits.removed.iter().take(MAX_SYMBOLS).map(|&item| {
-            let left = item.orphans().into_iter().map(|mention| (mention, Proof::Resolved));
-            usages(&left.collect(), &format!("{}, which the diff removes", title(item)), most)
+            usages(&item.orphans(), &format!("{}, which the diff removes", title(item)), most)
         });
         let callers = self.users().iter().map(|(item, uses)| {
             usages(&self.apart(uses, false), &format!("the changed {}", title(*item)), most)

@@ -66,13 +66,16 @@ pub(super) fn recall(
         (Locator::new(change), change::scope(&change.name, change.commit.as_deref()));
     let follow = |record: Record| {
         let mut finding = record.finding();
-        let is_same_work = record.scope.as_ref().is_none_or(|earlier| *earlier == scope);
+        // Another branch may still have the lines that this one lacks.
+        let is_elsewhere = record.branch.is_some() && record.branch != change.branch;
+        let is_same_work =
+            !is_elsewhere && record.scope.as_ref().is_none_or(|earlier| *earlier == scope);
         let stands = if closed.contains(&record.known.id) {
             Some(false)
         } else {
             relocate(&mut finding, record.original.as_deref(), change, &locator)
         };
-        let standing = standing(&finding, stands, change, is_same_work, is_a_part);
+        let standing = standing(&finding, stands, change, is_same_work, is_a_part || is_elsewhere);
         Earlier { id: record.known.id.clone(), finding, standing, record }
     };
     let records = saved.into_iter().chain(posted);

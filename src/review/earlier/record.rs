@@ -53,6 +53,8 @@ pub(crate) struct Record {
     /// The piece of work that it was found in.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) scope: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) branch: Option<String>,
     /// A person has resolved its thread, or the forge says that its lines have changed.
     #[serde(skip)]
     pub(crate) is_closed: bool,
@@ -96,6 +98,7 @@ impl From<Known> for Record {
             in_diff: false,
             dropped_by: None,
             scope: None,
+            branch: None,
             is_closed: false,
         }
     }

@@ -29,6 +29,7 @@ pub(crate) struct Saved {
 pub(super) struct SavedMeta {
     target: Option<String>,
     commit: Option<String>,
+    branch: Option<String>,
     pub(super) pull_request: Option<String>,
 }
 
@@ -60,6 +61,11 @@ impl Saved {
             .filter(|each| hiding.iter().any(|rule| each.dropped_by.as_deref() == Some(rule.id())));
         let scope = self.meta.target.map(|name| change::scope(&name, self.meta.commit.as_deref()));
         let all = self.findings.into_iter().chain(hidden).chain(self.unchecked);
-        all.map(|each| Record { scope: each.scope.or_else(|| scope.clone()), ..each }).collect()
+        all.map(|each| Record {
+            scope: each.scope.or_else(|| scope.clone()),
+            branch: each.branch.or_else(|| self.meta.branch.clone()),
+            ..each
+        })
+        .collect()
     }
 }

@@ -4,7 +4,7 @@ mod filter;
 mod reconcile;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::change::MAX_FILE_BYTES;
 use super::earlier::locator::Locator;
@@ -92,9 +92,9 @@ impl Review {
     }
 
     fn reconciliation(&self, sieve: &Sieve<String>, resolved: Vec<String>) -> Reconciliation {
-        let was_shown = |id: &String| {
-            self.earlier.iter().any(|each| each.id == *id && each.record.dropped_by.is_none())
-        };
+        let shown = self.earlier.iter().filter(|each| each.record.dropped_by.is_none());
+        let shown: HashSet<&String> = shown.map(|each| &each.id).collect();
+        let was_shown = |id: &String| shown.contains(id);
         let (persistent, new) = sieve.kept.iter().map(|each| each.id.clone()).partition(was_shown);
         let suppressed =
             sieve.dropped.iter().filter(|each| each.dropped_by == DropRule::Suppressed);

@@ -40,6 +40,7 @@ impl Review {
         for is_match in [&is_found_again as &dyn Fn(&Earlier, &Unidentified) -> bool, &is_reworded]
         {
             let mut pairs: Vec<(usize, &Earlier)> = (0..findings.len())
+                .filter(|&at| !findings[at].certain)
                 .flat_map(|at| self.earlier.iter().map(move |earlier| (at, earlier)))
                 .filter(|&(at, earlier)| is_match(earlier, &findings[at]))
                 .collect();
@@ -82,7 +83,10 @@ impl Review {
         }
         let [old, new] = [was, finding].map(|each| Words::stems_of(&each.title));
         if self.rules.settings.suppressed.contains(&earlier.id) {
-            return old.is_nested_with(&new) && old.likeness(&new) >= SAME_PERCENT;
+            let [old_body, new_body] = [was, finding].map(|each| Words::stems_of(&each.body));
+            let says_the_same =
+                was.body.is_empty() || old_body.likeness(&new_body) >= ALIKE_PERCENT;
+            return old.is_nested_with(&new) && old.likeness(&new) >= SAME_PERCENT && says_the_same;
         }
         let [old_whole, new_whole] =
             [was, finding].map(|each| Words::stems_of(&format!("{} {}", each.title, each.body)));
@@ -98,8 +102,9 @@ impl Review {
         for earlier in self.earlier.iter().filter(|each| !met.contains(&each.id)) {
             let (is_certain, was_shown) =
                 (earlier.finding.certain, earlier.record.dropped_by.is_none());
+            // With nothing to review, the work may only have been stashed.
             let was_looked_for =
-                self.is_empty() || if is_certain { self.map.is_some() } else { was_read };
+                !self.is_empty() && if is_certain { self.map.is_some() } else { was_read };
             if (earlier.standing == Standing::Gone && was_looked_for)
                 || (!is_certain && reading.resolved.contains(&earlier.id))
             {
@@ -134,9 +139,11 @@ impl Review {
 
 fn is_found_again(earlier: &Earlier, finding: &Unidentified) -> bool {
     let was = &earlier.finding;
-    let has_its_words = was.title == finding.title
-        || (!words(&was.title).is_empty() && words(&was.title) == words(&finding.title));
-    is_within(NEAR_LINES, was, finding) && (has_its_words || id::plain(finding) == earlier.id)
+    let has_its_words = || {
+        was.title == finding.title
+            || (!words(&was.title).is_empty() && words(&was.title) == words(&finding.title))
+    };
+    is_within(NEAR_LINES, was, finding) && (has_its_words() || id::plain(finding) == earlier.id)
 }
 
 /// A certain finding always has the id of its words.

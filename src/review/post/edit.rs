@@ -6,9 +6,10 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::letter::{Letter, MAX_BODY_BYTES, Piece};
-use crate::feedback::signing;
+use crate::feedback::{Conversation, signing};
 use crate::forge::Forge;
 use crate::plain::{self, code_span};
+use crate::review::report::SCORE_HEADING;
 
 const HEADING: &str = "## Finding ";
 const ADVICE: &str = "<!-- Reword anything. To drop a finding, delete its text. Leave the first line, and each line that \
@@ -44,18 +45,37 @@ impl Letter {
 
     /// The letter that `markdown` now says.
     pub(crate) fn edited(&self, name: &str, markdown: &str, forge: Forge) -> Result<Self, Fault> {
-        let mut letter = Self { drawing: None, findings: Vec::new(), ..self.clone() };
+        let mut letter =
+            Self { drawing: None, findings: Vec::new(), is_edited: true, ..self.clone() };
         for Section { piece, line, text } in self.sections(name, markdown)? {
-            let text = text.replace(ADVICE, "");
-            let text = checked(text.trim_end().trim_start_matches('\n'))
-                .map_err(|problem| (line, problem.to_owned()))?;
+            let text =
+                checked(&without_advice(&text)).map_err(|problem| (line, problem.to_owned()))?;
             match piece {
                 None => letter.opening = forge.as_text(&text),
                 Some(_) if text.is_empty() => {}
                 Some(piece) => letter.findings.push(piece.reworded(&forge.as_text(&text))),
             }
         }
+        // It counted the findings that are gone.
+        if let Some(score) = self.score().filter(|_| letter.findings.len() < self.findings.len()) {
+            letter.opening = letter.opening.replacen(&score, "", 1);
+        }
         Ok(letter)
+    }
+
+    /// Its heading and its reason, with the gap before them.
+    fn score(&self) -> Option<String> {
+        let mut paragraphs =
+            self.opening.split("\n\n").skip_while(|it| !it.starts_with(SCORE_HEADING));
+        Some(format!("\n\n{}\n\n{}", paragraphs.next()?, paragraphs.next()?))
+    }
+
+    /// Whether the finding is on the pull request in other words than those that the user has given it.
+    pub(super) fn rewords(&self, id: &str, conversation: &Conversation) -> bool {
+        let is_posted =
+            |piece: &Piece| conversation.posts().any(|post| post.body.contains(piece.words().0));
+        self.is_edited
+            && self.findings.iter().any(|piece| piece.finding.id == id && !is_posted(piece))
     }
 
     fn sections(&self, name: &str, markdown: &str) -> Result<Vec<Section<'_>>, Fault> {
@@ -92,7 +112,18 @@ impl Letter {
                 (Some(section), None) => section.text += raw,
             }
         }
-        Ok(sections)
+        let kept: HashSet<&str> =
+            sections.iter().filter_map(|it| it.piece).map(Piece::first_line).collect();
+        let dropped: HashSet<&str> = unseen.into_values().map(Piece::first_line).collect();
+        match (1..)
+            .zip(markdown.lines().map(str::trim))
+            .find(|(_, it)| dropped.contains(it) && !kept.contains(it))
+        {
+            Some((line, _)) => {
+                Err((line, "this finding has lost its heading; delete its text too".to_owned()))
+            }
+            None => Ok(sections),
+        }
     }
 }
 
@@ -102,6 +133,17 @@ fn title(name: &str) -> String {
 
 fn heading(piece: &Piece) -> String {
     format!("{HEADING}{} at {}", piece.finding.id, piece.place())
+}
+
+/// Nor blank lines at either end. An editor may have wrapped the advice.
+fn without_advice(text: &str) -> String {
+    let is_advice =
+        |comment: &str| comment.split_whitespace().take(3).eq(ADVICE.split_whitespace().take(3));
+    let advice = text.match_indices("<!--").map(|(at, _)| &text[at..]).find(|rest| is_advice(rest));
+    let text = advice
+        .and_then(|rest| rest.find("-->").map(|end| &rest[..end + "-->".len()]))
+        .map_or_else(|| text.to_owned(), |it| text.replacen(it, "", 1));
+    text.trim_end().lines().skip_while(|line| line.trim().is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 /// With what it leaves open closed, so that the marker after it counts.
@@ -124,6 +166,10 @@ impl Piece {
     fn words(&self) -> (&str, &str) {
         let text = self.comment.as_ref().unwrap_or(&self.entry);
         text.rsplit_once("\n\n").unwrap_or((text, ""))
+    }
+
+    fn first_line(&self) -> &str {
+        self.words().0.lines().next().unwrap_or_default().trim()
     }
 
     fn reworded(&self, text: &str) -> Self {

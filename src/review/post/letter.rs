@@ -23,6 +23,8 @@ pub(crate) struct Letter {
     pub(super) drawing: Option<String>,
     pub(super) findings: Vec<Piece>,
     pub(super) footer: String,
+    #[serde(default)]
+    pub(super) is_edited: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -44,14 +46,15 @@ impl Letter {
             drawing: report.drawing().filter(|_| forge.renders_html()),
             findings: report.findings.iter().map(|finding| Piece::of(finding, forge)).collect(),
             footer: report.footer(forge),
+            is_edited: false,
         }
     }
 
-    /// Whether a posted review says the same of the files that could not be read.
-    pub(super) fn is_as_complete_as(&self, body: &str) -> bool {
+    /// Whether a posted review has the user's own summary, and says the same of the files that could not be read.
+    pub(super) fn adds_nothing_to(&self, body: &str) -> bool {
         let said = [&self.opening, body]
             .map(|text| text.lines().rfind(|line| line.starts_with(INCOMPLETE)));
-        said[0] == said[1]
+        said[0] == said[1] && (!self.is_edited || body.starts_with(&self.opening))
     }
 
     /// With the number of `entries` that did not fit. `counts` says where the other findings are.

@@ -30,7 +30,8 @@ impl Letter {
             .iter()
             .map(|piece| &piece.finding)
             .chain(unchecked.iter().map(|each| &each.known));
-        let current: HashSet<&String> = current.map(|known| &known.id).collect();
+        let current: HashSet<&String> =
+            current.map(|known| &known.id).filter(|id| !self.rewords(id, conversation)).collect();
         let mut inline: HashSet<String> = recall::inline(conversation)
             .map(|record| record.known.id)
             .filter(|id| current.contains(id))

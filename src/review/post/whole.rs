@@ -24,9 +24,14 @@ impl Letter {
         let conversation = &writer.conversation;
         if verdict.is_some() && conversation.pull_request.head.as_ref() != Some(commit) {
             return Err(Kind::HeadMoved.into());
+        } else if verdict.is_some() && !conversation.is_open() {
+            return Err(Kind::NotOpen.into());
         }
-        let posted: HashSet<String> =
-            recall::recorded(conversation).into_iter().map(|record| record.known.id).collect();
+        let posted: HashSet<String> = recall::recorded(conversation)
+            .into_iter()
+            .map(|record| record.known.id)
+            .filter(|id| !self.rewords(id, conversation))
+            .collect();
         let new: Vec<&Piece> =
             self.findings.iter().filter(|piece| !posted.contains(&piece.finding.id)).collect();
         let is_given = |state| match verdict {
@@ -39,7 +44,7 @@ impl Letter {
             Some(Review { post: last, state, .. })
                 if new.is_empty()
                     && is_given(*state)
-                    && self.is_as_complete_as(&last.body)
+                    && self.adds_nothing_to(&last.body)
                     && round_began.is_none_or(|began| last.at > Some(began)) =>
             {
                 return Ok(Posted {

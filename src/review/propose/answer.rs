@@ -1,15 +1,24 @@
 //! What a model or an agent answers. None of it is believed yet.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::proposal::Proposal;
+use crate::json::mend_lone_surrogates;
 use crate::llm::{self, Schema};
+use crate::pattern::patterns;
 use crate::review::error::Kind;
 use crate::review::{Error, LookUp};
 
 /// An object with one of these is, or is a piece of, an answer.
 const KEYS: [&str; 5] = ["\"findings\"", "\"look_up\"", "\"summary\"", "\"title\"", "\"severity\""];
+
+patterns! {
+    TITLE = r#"[{,]\s*["']?title["']?\s*:\s*("(?:[^"\\]|\\.)*"|'[^']*')"#;
+    PLACED = r#"[{,]\s*["']?(file|severity)["']?\s*:"#;
+}
 
 /// A reviewer's answer: `{summary, diagram?, findings, resolved?}`. Only a review can make findings of it.
 #[derive(Clone, Debug, Deserialize)]
@@ -95,6 +104,34 @@ impl Proposals {
             (None, None) => Err("it holds no JSON object".to_owned()),
             (None, Some(last)) => all.map_or_else(|| llm::parse(last), Ok),
         }
+        .and_then(|read| match read.unread_title(text) {
+            Some(title) => {
+                Err(format!("the finding {title:?} is not in a `findings` list of valid JSON"))
+            }
+            None => Ok(read),
+        })
+    }
+
+    /// That of anything in `text` that is written like a finding, however badly, and was not read as one.
+    fn unread_title(&self, text: &str) -> Option<String> {
+        let words = self.findings.iter().flat_map(|it| {
+            [Some(&it.title), Some(&it.body), it.quote.as_ref(), it.suggestion.as_ref()]
+        });
+        let read: Vec<&str> = words.flatten().chain([&self.summary]).map(|it| it.trim()).collect();
+        let titles: HashSet<&str> = read.iter().copied().collect();
+        TITLE.captures_iter(text).find_map(|found| {
+            let (written, at) = (found.get(1)?.as_str(), found.get(1)?.range());
+            let start = text[..at.start].rfind('{').unwrap_or_default();
+            let end = text[at.end..].find('}').map_or(text.len(), |length| at.end + length);
+            let title = llm::parse::<String>(&mend_lone_surrogates(written))
+                .unwrap_or_else(|_| written[1..written.len() - 1].to_owned());
+            let title = title.trim();
+            let is_read = titles.contains(title) || read.iter().any(|words| words.contains(title));
+            let is_lost = !is_read
+                && title.contains(char::is_alphanumeric)
+                && PLACED.is_match(&text[start..end]);
+            is_lost.then(|| title.to_owned())
+        })
     }
 
     /// Adds a further answer, such as that for another part of the diff.
@@ -142,6 +179,11 @@ mod tests {
             (format!("[{finding}] {empty}"), None),
             (format!(r#"{{"findings": [{finding}], "findings": []}}"#), None),
             (format!("{} {empty}", full.replace("\"s\"", "\"a \"b\" c\"")), None),
+            (format!(r#"{{"findings": [], "review": {full}}}"#), None),
+            (format!("{empty} {{findings: [{{file: 'a.py', title: 'It leaks'}}]}}"), None),
+            (format!("{} {full}", full.replace("leaks\"}", "hangs\"},")), None),
+            (format!("{} {full}", full.replace("leaks\"}", "leaks\"},")), Some(1)),
+            (full.replace("\"s\"", "\"It sets {file: 1, title: 'Hi'}\""), Some(1)),
             (r#"{"look_up": []}"#.to_owned(), None),
             (r#"{"a": 1}"#.to_owned(), None),
         ] {

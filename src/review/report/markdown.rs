@@ -5,6 +5,7 @@ use crate::forge::Forge;
 use crate::plain::{self, code_span, fenced};
 use crate::review::Finding;
 
+pub(in crate::review) const SCORE_HEADING: &str = "## Confidence Score: ";
 const MAX_FILES_NAMED: usize = 20;
 const MAX_TEXT_CHARS: usize = 8_000;
 
@@ -47,7 +48,7 @@ impl Report {
 
     pub(crate) fn opening(&self) -> String {
         let score = match self.score {
-            Some(score) => format!("\n\n## Confidence Score: {score}/5\n\n{}", self.score_reason),
+            Some(score) => format!("\n\n{SCORE_HEADING}{score}/5\n\n{}", self.score_reason),
             None if self.summary == self.score_reason => String::new(),
             None => format!("\n\n{}", self.score_reason),
         };

@@ -6,6 +6,8 @@ mod markdown;
 pub(super) mod reservations;
 pub(super) mod score;
 
+pub(super) use markdown::SCORE_HEADING;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
@@ -80,6 +82,9 @@ pub struct Meta {
     pub pull_request: Option<String>,
     /// The commit that was reviewed, or that the uncommitted changes stand on.
     pub commit: Option<String>,
+    /// The branch that was checked out, unless it was a pull request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
     /// The files that were reviewed.
     pub files: Vec<String>,
     /// The changed files that were left out: ignored, binary, lock, credential or untracked files.
@@ -131,6 +136,7 @@ impl Meta {
             target: change.name.clone(),
             pull_request: change.url().cloned(),
             commit: change.commit.clone(),
+            branch: change.branch.clone(),
             skipped: change.skipped.clone(),
             config: rules.settings.applied.iter().cloned().chain(guiding).collect(),
             strictness: strictness.into_iter().collect(),

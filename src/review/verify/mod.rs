@@ -6,6 +6,7 @@ mod place;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use super::change::lines::squeezed;
 use super::finding::{Unidentified, distance, id};
 use super::guidance::RuleSeverity;
 use super::propose::{Proposal, Reading};
@@ -108,6 +109,10 @@ impl Review {
         (finding.start_line, finding.end_line) = place.lines.into_inner();
         // An empty one means "none" more often than "delete these lines".
         match proposal.suggestion.filter(|text| !text.trim().is_empty()) {
+            Some(text) if self.replaces_a_part(&text, proposal.quote.as_deref(), &finding) => {
+                finding.suggestion_withheld =
+                    Some("it may be meant for a part of its line".to_owned());
+            }
             Some(text) if place.is_exact && self.follows(&text, &finding, &asked) => {
                 suggestion::attach(&mut finding, &text, &self.change);
             }
@@ -118,6 +123,26 @@ impl Review {
         }
         let fault = self.cite(&mut finding);
         (finding, fault)
+    }
+
+    /// Whether the quote is only a part of the lines, and the suggestion drops all the rest of them.
+    fn replaces_a_part(
+        &self,
+        suggestion: &str,
+        quote: Option<&str>,
+        finding: &Unidentified,
+    ) -> bool {
+        let old = squeezed(
+            &self.change.lines(&finding.file, finding.side).within(&finding.lines()).concat(),
+        );
+        let Some((before, after)) = quote.and_then(|quote| old.split_once(&squeezed(quote))) else {
+            return false;
+        };
+        let rest: Vec<&str> =
+            [before, after].into_iter().filter(|it| it.contains(char::is_alphanumeric)).collect();
+        let is_one_line =
+            finding.start_line == finding.end_line && !suggestion.starts_with([' ', '\t']);
+        is_one_line && !rest.is_empty() && !rest.iter().any(|it| squeezed(suggestion).contains(it))
     }
 
     /// Whether a suggestion is for the lines that its finding has been moved to, and not for those `asked`.

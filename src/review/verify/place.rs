@@ -1,6 +1,7 @@
 //! Finds the lines that a proposal means. A model miscounts more often than it misquotes.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use crate::feedback::Side;
 use crate::paths;
@@ -30,7 +31,10 @@ pub(super) struct Place {
 
 /// `None` when it is outside the repository.
 pub(super) fn path(change: &Change, written: &str) -> Option<String> {
-    let written = written.trim().replace('\\', "/");
+    let root = change.after.as_ref().and_then(|tree| tree.root().canonicalize().ok());
+    let below_root =
+        root.and_then(|root| Path::new(written.trim()).strip_prefix(root).ok()?.to_str());
+    let written = below_root.unwrap_or(written.trim()).replace('\\', "/");
     let is_changed = |path: &str| change.file(change.path_now(path)).is_some();
     let unprefixed = ["a/", "b/"].iter().find_map(|prefix| written.strip_prefix(prefix));
     let unprefixed = unprefixed.filter(|path| !is_changed(&written) && is_changed(path));

@@ -212,6 +212,9 @@ impl World {
             }
             "Conversation" => self.conversation(variables),
             "Conversations" => return super::queue::conversations(self, query, variables),
+            "Place" => {
+                json!({"repository": (variables["name"] == "gears").then(|| json!({"id": "R"}))})
+            }
             "Replies" => {
                 let thread = self.threads.iter().find(|each| each["id"] == variables["thread"]);
                 let comments = thread.unwrap()["comments"].as_array().unwrap();

@@ -100,14 +100,18 @@ impl Desk {
                 &example.next_step(desk.state.now),
             ),
             own("acme/gears#28", "Log slow queries", Status::Ready, "ready to merge"),
-            Part::Reviewed(Reviewed {
-                reference,
-                title,
-                url,
-                pushed_since: false,
-                awaiting_resolve: 2,
-                next,
-            }),
+            Part::Reviewed(
+                reference.clone(),
+                Some(Reviewed {
+                    reference,
+                    title,
+                    url,
+                    pushed_since: false,
+                    awaiting_resolve: 2,
+                    awaiting_answer: 0,
+                    next,
+                }),
+            ),
         ]));
         desk.give(Input::ReadingEnded(Ok(())));
         desk
@@ -217,6 +221,15 @@ fn an_outage_keeps_the_rows_and_never_reads_as_none() {
 }
 
 #[test]
+fn a_row_that_can_no_longer_be_read_keeps_its_place_and_is_marked() {
+    let mut desk = Desk::morning();
+    let what =
+        inbox::Unreadable { reference: "acme/gears#28".to_owned(), error: "HTTP 503".to_owned() };
+    desk.give(Input::Parts(vec![Part::Unreadable(what, &[])]));
+    assert_eq!(desk.state.lines()[1].next, "was: ready to merge");
+}
+
+#[test]
 fn each_write_waits_for_its_own_key() {
     for keys in ["jjjs", "jjjz", "jjjd", "jjjjp"] {
         let mut desk = Desk::morning();
@@ -231,7 +244,7 @@ fn each_write_waits_for_its_own_key() {
                     Write::Skip
                         | Write::Snooze(_)
                         | Write::Draft { force: false }
-                        | Write::Send(None)
+                        | Write::Send { commit: Some(_), verdict: None }
                 )))
             ),
             "{keys}: {effect:?}"

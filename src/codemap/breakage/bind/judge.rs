@@ -36,7 +36,9 @@ impl<'l> Judge<'l> {
                 .removed(lookup)
                 .or_else(|| is_new_import.then(|| self.never_there(user, usage, lookup))?),
             (Meaning::Unknown, Role::Import) if is_new_import => self.no_such_class(user, usage),
-            (callee, Role::Call(arguments)) => {
+            (callee, Role::Call(arguments))
+                if usage.expr.key().is_none_or(|key| !user.patched.contains(key)) =>
+            {
                 self.misfit(&after.called(callee)?, arguments, || self.is_new(user, usage))
             }
             _ => None,
@@ -63,11 +65,14 @@ impl<'l> Judge<'l> {
             && !self.concerned.iter().any(gives_it)
     }
 
-    /// In Python and in scripts, a value may be of any type that derives from its own.
+    /// In Python and in scripts, a value may be of any type that derives from its own, or that it is tested for.
     fn may_be_a_subtypes(&self, Lookup { holder, key, is_bare }: Lookup<'l>) -> bool {
         let has_it = |kind: Place<'l>| {
             let mut after = Binder::new(self.library, Side::After);
-            after.derives(kind, holder) && !matches!(after.within(kind, key), Found::Nothing)
+            let is_tested_for =
+                self.concerned.iter().any(|it| it.narrows_to.contains(kind.scope().own_name()));
+            (is_tested_for || after.derives(kind, holder))
+                && !matches!(after.within(kind, key), Found::Nothing)
         };
         let units = self.concerned.iter().filter(|unit| unit.family == holder.unit.family);
         let mut places =

@@ -157,6 +157,18 @@ fn call<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
         let name = given.get(1).and_then(|string| child_of_kind(*string, "string_content"));
         reader.unit.loose.extend(name.map(|name| reader.syntax.text(name).to_owned()));
     }
+    let function = reader.text(callee);
+    if function == "isinstance" {
+        let types = given.get(1).map(|it| leaves(*it, &["identifier"], &[])).unwrap_or_default();
+        reader
+            .unit
+            .narrows_to
+            .extend(types.into_iter().map(|it| reader.syntax.text(it).to_owned()));
+    } else if ["patch", "patch.object", ".setattr"].iter().any(|end| function.ends_with(end)) {
+        let targets = given.iter().take(2).filter_map(|it| child_of_kind(*it, "string_content"));
+        let names = targets.filter_map(|it| reader.syntax.text(it).rsplit('.').next());
+        reader.unit.patched.extend(names.map(str::to_owned));
+    }
     let mut arguments = Arguments::default();
     for argument in given {
         match argument.kind() {

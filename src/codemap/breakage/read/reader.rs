@@ -60,6 +60,8 @@ impl<'t> Reader<'t> {
             extensions: HashMap::new(),
             named: HashMap::from([(String::new(), vec![ROOT])]),
             loose: HashSet::new(),
+            narrows_to: HashSet::new(),
+            patched: HashSet::new(),
             uses: Vec::new(),
         };
         let (above, settled) = (Vec::new(), HashSet::new());

@@ -13,6 +13,7 @@ use crate::codemap::outline::syntax::child_of_kind;
 
 pub(super) fn visit<'t>(reader: &mut Reader<'t>, node: Node<'t>) -> Then {
     let field = |name| node.child_by_field_name(name);
+    note_additions(reader, node);
     match node.kind() {
         "program" => modules::exports(reader, node),
         "import_statement" => {
@@ -125,6 +126,32 @@ fn assignment<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
             let names = leaves(name, &["identifier", "property_identifier"], &[]).into_iter();
             reader.unit.loose.extend(names.map(|name| reader.syntax.text(name).to_owned()));
         }
+    }
+}
+
+/// A test of a value, or an addition to another module, gives members that the declared type lacks.
+fn note_additions<'t>(reader: &mut Reader<'t>, node: Node<'t>) {
+    let (syntax, field) = (reader.syntax, |name| node.child_by_field_name(name));
+    let names = |within: Option<Node<'t>>, kinds| {
+        let found = within.map(|it| leaves(it, kinds, &[])).unwrap_or_default();
+        found.into_iter().map(|it| syntax.text(it).to_owned())
+    };
+    match node.kind() {
+        "type_predicate" => {
+            reader.unit.narrows_to.extend(names(field("type"), &["type_identifier"]));
+        }
+        "binary_expression" => match reader.field(node, "operator") {
+            "instanceof" => reader
+                .unit
+                .narrows_to
+                .extend(names(field("right"), &["identifier", "property_identifier"])),
+            "in" => reader.unit.loose.extend(names(field("left"), &["string_fragment"])),
+            _ => {}
+        },
+        "module" if field("name").is_some_and(|it| it.kind() == "string") => {
+            reader.unit.loose.extend(names(field("body"), &["property_identifier"]));
+        }
+        _ => {}
     }
 }
 
