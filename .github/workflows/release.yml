@@ -19,7 +19,7 @@ jobs:
         with:
           persist-credentials: false
       - name: The tag is the crate's version
-        run: test "$GITHUB_REF_NAME" = "v$(cargo metadata --no-deps --format-version 1 | jq -r '.packages[0].version')"
+        run: test "$GITHUB_REF_NAME" = "v$(cargo metadata --no-deps --format-version 1 | jq -r '.packages[] | select(.name == "reviewthread") | .version')"
       - uses: taiki-e/create-gh-release-action@v1
         with:
           draft: true

@@ -2,5 +2,5 @@
 
 #[test]
 fn invalid_values_do_not_compile() {
-    trybuild::TestCases::new().compile_fail("tests/compile_fail/cases/*.rs");
+    trybuild::TestCases::new().compile_fail("cases/*.rs");
 }
