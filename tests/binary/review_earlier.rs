@@ -123,3 +123,13 @@ fn a_suppression_hides_no_namesake_with_another_explanation() {
     other["body"] = "Callers pass no height at all.".into();
     assert_eq!(review(&project, &[other], &[]).code, 1);
 }
+
+#[test]
+fn a_short_line_stands_when_its_file_is_renamed() {
+    let project = committed(&[]);
+    project.write("pages.py", "def rows(a):\n    b = 1/a\n");
+    review(&project, &[on_line_2("A zero width divides by zero")], &[]);
+    project.remove("pages.py");
+    project.write("other.py", "def rows(a):\n    b = 1/a\n");
+    assert_eq!(review(&project, &[], &[]).code, 1);
+}

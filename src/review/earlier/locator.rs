@@ -64,9 +64,12 @@ impl<'a> Locator<'a> {
         let mut spots = spots_in(&finding.file, own, hashes, finding.start_line, 0);
         let first = hashes.first().filter(|_| finding.side == Side::New);
         let others = first.and_then(|first| self.added().get(first)).into_iter().flatten();
+        // A file that is gone may have been renamed, with too many edits for git to see it.
+        let min_chars =
+            if own.is_whole && own.numbered.is_empty() { 0 } else { MIN_TRAVELLING_CHARS };
         for path in others.filter(|&&path| path != finding.file).take(MAX_TWINS) {
             let all = self.change.lines(path, Side::New);
-            spots.extend(spots_in(path, &all, hashes, 0, MIN_TRAVELLING_CHARS));
+            spots.extend(spots_in(path, &all, hashes, 0, min_chars));
         }
         spots
     }
