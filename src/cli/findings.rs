@@ -2,10 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::output::counted;
 use super::style::{BOLD, DIM, PLACE, severity_style};
 use crate::forge::Status;
-use crate::plain;
+use crate::plain::{self, counted};
 use crate::review::{Finding, Posted, Report};
 
 const INDENT: &str = "   ";

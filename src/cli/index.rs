@@ -4,10 +4,11 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::{self, Format, counted};
+use super::output::{self, Format};
 use super::{Failure, error, progress, runtime, settings};
 use crate::codemap::{self, IndexOptions, Indexed};
 use crate::llm::Model;
+use crate::plain::counted;
 use crate::review;
 
 /// Map the repository's symbols and imports into .reviewthread/index.json

@@ -33,11 +33,6 @@ pub(super) fn full_width() -> usize {
     columns.or_else(stated).unwrap_or(DEFAULT_WIDTH)
 }
 
-/// `1 file`, `2 files`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// Writes `value` indented by two spaces, with a final newline.
 pub(super) fn json(value: &impl Serialize) -> Result<(), Failure> {
     let mut stdout = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::input::Source;
 use super::{Failure, actions, error, findings, output, runtime, settings};
 use crate::forge::{Environment, Reference, Remote};
-use crate::plain;
+use crate::plain::{self, counted};
 use crate::review::{
     FailOn, LookUpRounds, Proposals, Request, Review, Reviewer, Strictness, Target,
 };
@@ -164,7 +164,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         }
     }
     if !report.is_complete() {
-        let count = output::counted(report.unreviewed().len(), "changed file");
+        let count = counted(report.unreviewed().len(), "changed file");
         let hint = "fetch the commits, or add the files to `ignore` in .pr-review.yml";
         Failure::new(format!("{count} could not be read")).with_hint(hint.to_owned()).report();
     }

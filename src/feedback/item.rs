@@ -152,6 +152,13 @@ pub struct Reply {
     pub body: Option<String>,
 }
 
+impl Reply {
+    /// A marked one may be an agent's, under a person's login.
+    pub(crate) fn is_a_persons(&self) -> bool {
+        self.author_kind == AuthorKind::Human && !self.marked
+    }
+}
+
 impl Item {
     /// Whether someone still has to act on it.
     #[must_use]

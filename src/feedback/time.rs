@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Error;
 use super::error::Kind;
 
+use crate::plain::counted;
+
 /// An instant, which parses from RFC 3339 text such as `2026-03-01T09:00:00Z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(transparent)]
@@ -45,7 +47,7 @@ impl Time {
         let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
         let (size, unit) =
             units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1, "second"));
-        format!("{} {unit}{}", seconds / size, if seconds / size == 1 { "" } else { "s" })
+        counted(usize::try_from(seconds / size).unwrap_or(usize::MAX), unit)
     }
 
     pub(crate) fn seconds_after(self, earlier: Self) -> i64 {

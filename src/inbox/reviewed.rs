@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::feedback::{Conversation, Item, Login, Post, Report, Review, ReviewState, Rule};
 use crate::forge::Found;
+use crate::plain;
 
 /// A pull request that you have reviewed.
 #[derive(Clone, Debug, Serialize)]
@@ -44,8 +45,7 @@ impl Reviewed {
         let (awaiting_resolve, awaiting_answer) =
             (own(Item::awaits_resolve), own(|it| it.rule == Rule::AuthorAsked));
         let counted = |count, noun, rest| {
-            (count > 0)
-                .then(|| format!("{count} {noun}{} {rest}", if count == 1 { "" } else { "s" }))
+            (count > 0).then(|| format!("{} {rest}", plain::counted(count, noun)))
         };
         let news = [
             counted(awaiting_answer, "question", "for you"),

@@ -3,7 +3,6 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, Tool, ToolAnnotations};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::{Settings, tool};
 use crate::inbox::{self, Inbox, RECHECK_AFTER, Scope, View};
@@ -47,16 +46,12 @@ pub(super) async fn call(
     arguments: &str,
     settings: &Settings,
 ) -> Result<CallToolResult, ErrorData> {
-    let view = match tool::arguments(arguments) {
-        Ok(arguments) => {
-            view(&arguments, settings).await.map_err(|error| tool::explain(&error, error.hint()))
-        }
-        Err(message) => Err(message),
+    let listed = async {
+        view(&tool::arguments(arguments)?, settings)
+            .await
+            .map_err(|error| tool::explain(&error, error.hint()))
     };
-    view.map_or_else(
-        |message| Ok(tool::failure(message)),
-        |view| tool::quoting(&tool::within_limit(json!(view))),
-    )
+    tool::listing(listed.await)
 }
 
 async fn view(arguments: &Arguments, settings: &Settings) -> Result<View, inbox::Error> {

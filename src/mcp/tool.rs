@@ -7,7 +7,7 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::forge::{self, Reference};
 use crate::json::Object;
@@ -84,6 +84,11 @@ pub(super) fn reference(argument: Option<&String>) -> Result<Reference, forge::E
 /// An error with its hint, as one message.
 pub(super) fn explain(error: &impl Display, hint: Option<String>) -> String {
     hint.map_or_else(|| error.to_string(), |hint| format!("{error}; {hint}"))
+}
+
+/// The result of a tool that lists other people's words: its lists within the limit, or its error.
+pub(super) fn listing(listed: Result<impl Serialize, String>) -> Result<CallToolResult, ErrorData> {
+    listed.map_or_else(|message| Ok(failure(message)), |lists| quoting(&within_limit(json!(lists))))
 }
 
 /// Cuts the longest lists until the whole fits, and counts in `left_out` what each one lost.

@@ -3,7 +3,6 @@
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, Tool, ToolAnnotations};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::Settings;
 use super::tool::{self, given};
@@ -51,16 +50,12 @@ pub(super) async fn call(
     arguments: &str,
     settings: &Settings,
 ) -> Result<CallToolResult, ErrorData> {
-    let work = match tool::arguments(arguments) {
-        Ok(arguments) => {
-            list(&arguments, settings).await.map_err(|error| tool::explain(&error, error.hint()))
-        }
-        Err(message) => Err(message),
+    let listed = async {
+        list(&tool::arguments(arguments)?, settings)
+            .await
+            .map_err(|error| tool::explain(&error, error.hint()))
     };
-    work.map_or_else(
-        |message| Ok(tool::failure(message)),
-        |work| tool::quoting(&tool::within_limit(json!(work))),
-    )
+    tool::listing(listed.await)
 }
 
 async fn list(arguments: &Arguments, settings: &Settings) -> Result<Work, inbox::Error> {

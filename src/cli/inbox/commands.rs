@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use crate::cli::output::{self, Format, counted};
+use crate::cli::output::{self, Format};
 use crate::cli::{Failure, error, findings, runtime, settings};
 use crate::editor;
 use crate::forge::{Environment, Reference, Verdict};
 use crate::inbox::{self, Choice, Decision, Drafting, Entry, Inbox, RECHECK_AFTER, Refusal};
 use crate::llm::Model;
-use crate::plain;
+use crate::plain::{self, counted};
 use crate::review::Report;
 
 #[derive(clap::Subcommand)]

@@ -2,11 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::cli::output::counted;
 use crate::cli::style::{BOLD, DIM, PLACE};
 use crate::feedback::Time;
 use crate::inbox::{Entry, Status, View};
-use crate::plain;
+use crate::plain::{self, counted};
 
 pub(super) fn render(view: &View, width: usize) -> String {
     let waiting = view.rows.iter().filter(|entry| entry.needs_you()).count();

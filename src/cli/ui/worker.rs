@@ -13,13 +13,13 @@ use super::message::{Input, Page, Subject, Task, Write};
 use super::replies;
 use crate::cli::findings;
 use crate::cli::inbox::describe;
-use crate::cli::output::counted;
 use crate::cli::signals::Signals;
 use crate::feedback::{self, Options, Seen};
 use crate::followup::{self, Answer};
 use crate::forge::{Poller, Reference};
 use crate::inbox::{self, Choice, Decision, Drafting, Inbox, Narrowing, RECHECK_AFTER, Status};
 use crate::llm::Model;
+use crate::plain::counted;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 

@@ -13,7 +13,7 @@ use super::{Failure, error, output, runtime, settings};
 use crate::feedback::{Conversation, Login, Policy, PullRequest, Report};
 use crate::followup::{Event, Memory, Watch};
 use crate::forge::{Environment, Poller, Reference, Remote};
-use crate::plain;
+use crate::plain::{self, counted};
 
 const PENDING_REVIEW: &str =
     "this account has a pending review, so replies in threads are refused until it is submitted";
@@ -177,7 +177,7 @@ impl Watcher<'_> {
             _ => memory.save(&self.watch),
         })?;
         if std::mem::take(&mut self.is_fresh) && self.watch.parked() > 0 {
-            let items = output::counted(self.watch.parked(), "escalated item");
+            let items = counted(self.watch.parked(), "escalated item");
             error::note(&format!("{items} will wait until a person writes"));
         }
         let flow = act(&events, &conversation, self.arguments, signals).await;

@@ -32,7 +32,7 @@ impl<'a> Entry<'a> {
     pub(super) fn new(item: &'a Item, by_id: &HashMap<&ItemId, &'a Item>) -> Self {
         let repeats: Vec<&Item> =
             item.duplicates.iter().filter_map(|id| by_id.get(id).copied()).collect();
-        let has_a_persons_words = item.replies.iter().any(is_a_persons)
+        let has_a_persons_words = item.replies.iter().any(Reply::is_a_persons)
             || repeats.iter().chain([&item]).any(|item| is_by_a_person(item));
         let text = plain::without_commands(&whole(item, &repeats));
         Self { item, repeats, has_a_persons_words, detail: Detail::Whole, text }
@@ -58,10 +58,6 @@ fn is_by_a_person(item: &Item) -> bool {
     item.kind.is_said() && item.author_kind == AuthorKind::Human
 }
 
-fn is_a_persons(reply: &Reply) -> bool {
-    reply.author_kind == AuthorKind::Human && !reply.marked
-}
-
 fn whole(item: &Item, repeats: &[&Item]) -> String {
     let glance = |text: &str| {
         let is_long = item.unclear && text.chars().nth(MAX_GLANCE_CHARS).is_some();
@@ -82,7 +78,7 @@ fn whole(item: &Item, repeats: &[&Item]) -> String {
         lines.extend(item.url.as_deref().map(|url| format!("Details: {}", code_span(url))));
     }
     for reply in &item.replies {
-        let shorter = glance(&reply.text).filter(|_| !is_a_persons(reply));
+        let shorter = glance(&reply.text).filter(|_| !reply.is_a_persons());
         is_abridged |= shorter.is_some();
         let words = quoted(shorter.as_ref().unwrap_or(&reply.text));
         lines.push(format!("{} replied:\n{words}", name(reply.author.as_str())));

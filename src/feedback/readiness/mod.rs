@@ -70,7 +70,7 @@ fn owed(conversation: &Conversation, items: &[Item], policy: Policy) -> Vec<Stri
         };
     let said = |is_unclear, noun| {
         let count = actionable().filter(|it| it.kind.is_said() && it.unclear == is_unclear).count();
-        (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+        (count > 0).then(|| plain::counted(count, noun))
     };
     let state = |blocker, words: &str| conversation.merging.has(blocker).then(|| words.to_owned());
     let all = [

@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::EscalationReason;
 use crate::digest::sha1;
-use crate::feedback::{
-    Blocker, Conversation, Item, ItemId, Login, Post, Reply, Rule, Time, signing,
-};
+use crate::feedback::{Blocker, Conversation, Item, ItemId, Login, Post, Rule, Time, signing};
 use crate::triage::AuthorKind;
 
 const MAX_ITEM_ROUNDS: u32 = 3;
@@ -198,7 +196,7 @@ fn written_by_people(item: &Item) -> impl Iterator<Item = (&ItemId, &Login)> {
         && item.kind.is_said()
         && !matches!(item.rule, Rule::MarkedComment | Rule::Command)
         && item.body.as_ref().is_some_and(|body| !signing::is_signed(body));
-    let replies = item.replies.iter().filter(|reply| is_a_persons(reply));
+    let replies = item.replies.iter().filter(|reply| reply.is_a_persons());
     is_own_words
         .then_some((&item.id, &item.author))
         .into_iter()
@@ -208,18 +206,14 @@ fn written_by_people(item: &Item) -> impl Iterator<Item = (&ItemId, &Login)> {
 /// A hash. Tools do not count, as they rewrite their reports at every push.
 fn what_people_wrote(item: &Item) -> String {
     let is_persons = item.kind.is_said() && item.author_kind == AuthorKind::Human;
-    let replies = item.replies.iter().filter(|reply| is_a_persons(reply));
+    let replies = item.replies.iter().filter(|reply| reply.is_a_persons());
     let words = replies.flat_map(|reply| [reply.id.as_str(), &reply.text]);
     let all: Vec<&str> =
         is_persons.then_some(item.text.as_str()).into_iter().chain(words).collect();
     sha1(all.join("\0").as_bytes())
 }
 
-fn is_a_persons(reply: &Reply) -> bool {
-    !reply.marked && reply.author_kind == AuthorKind::Human
-}
-
 fn marked_since_a_person(item: &Item) -> usize {
-    let since = item.replies.iter().rev().take_while(|reply| !is_a_persons(reply));
+    let since = item.replies.iter().rev().take_while(|reply| !reply.is_a_persons());
     since.filter(|reply| reply.marked).count()
 }

@@ -132,17 +132,18 @@ impl Review {
         quote: Option<&str>,
         finding: &Unidentified,
     ) -> bool {
+        let is_one_line =
+            finding.start_line == finding.end_line && !suggestion.starts_with([' ', '\t']);
+        let Some(quote) = quote.filter(|_| is_one_line) else { return false };
         let old = squeezed(
             &self.change.lines(&finding.file, finding.side).within(&finding.lines()).concat(),
         );
-        let Some((before, after)) = quote.and_then(|quote| old.split_once(&squeezed(quote))) else {
+        let Some((before, after)) = old.split_once(&squeezed(quote)) else {
             return false;
         };
         let rest: Vec<&str> =
             [before, after].into_iter().filter(|it| it.contains(char::is_alphanumeric)).collect();
-        let is_one_line =
-            finding.start_line == finding.end_line && !suggestion.starts_with([' ', '\t']);
-        is_one_line && !rest.is_empty() && !rest.iter().any(|it| squeezed(suggestion).contains(it))
+        !rest.is_empty() && !rest.iter().any(|it| squeezed(suggestion).contains(it))
     }
 
     /// Whether a suggestion is for the lines that its finding has been moved to, and not for those `asked`.

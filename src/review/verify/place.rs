@@ -31,7 +31,8 @@ pub(super) struct Place {
 
 /// `None` when it is outside the repository.
 pub(super) fn path(change: &Change, written: &str) -> Option<String> {
-    let root = change.after.as_ref().and_then(|tree| tree.root().canonicalize().ok());
+    let tree = change.after.as_ref().filter(|_| Path::new(written.trim()).is_absolute());
+    let root = tree.and_then(|tree| tree.root().canonicalize().ok());
     let below_root =
         root.and_then(|root| Path::new(written.trim()).strip_prefix(root).ok()?.to_str());
     let written = below_root.unwrap_or(written.trim()).replace('\\', "/");
